@@ -1,0 +1,140 @@
+"""Minimum colouring from file to printed answer, beside the greedy colourings of three peers."""
+
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from itertools import combinations
+from pathlib import Path
+
+from benchmarks import harness
+from benchmarks.harness import CPSOLVE, SHARED, WORK, expect
+
+PEERS = ("igraph", "rustworkx", "networkx")
+
+
+def pair_file(kind: str, size: int) -> Path:
+    """Bare pairs, which every peer reads, with the labels, lines and sides shuffled."""
+    path = WORK / f"{kind}-{size}.txt"
+    if not path.exists():
+        # A child's peak memory starts from its parent's, so this process must stay small.
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(_write_pairs, kind, size, path).result()
+    return path
+
+
+def _write_pairs(kind: str, size: int, path: Path) -> None:
+    import numpy as np
+
+    import cpsolve
+    from cpsolve.colouring.generate import generate
+    from cpsolve.core.files import replacing
+    from cpsolve.formats.digits import number_rows
+
+    random = np.random.default_rng(1)
+    if kind == "counties":
+        pairs = cpsolve.read_map(SHARED / "maps/county_adjacency.txt").borders
+    else:
+        pairs = generate("delaunay" if kind in ("planted", "named") else kind, size, 1).borders
+    if kind == "planted":
+        pairs = np.vstack([pairs, list(combinations(random.choice(size, 5, replace=False), 2))])
+    pairs = random.permuted(pairs[random.permutation(len(pairs))], axis=1) + 1
+    line = "Region {},Region {}\n" if kind == "named" else "{} {}\n"
+    with replacing(path) as draft, draft.open("wb") as file:
+        file.writelines(number_rows(line, pairs[:, 0], pairs[:, 1]))
+
+
+def ours(path: Path, colours: int, *options: str) -> harness.Run:
+    command = [*CPSOLVE, "colour", path, *options]
+    harness.run(command)  # compiles, and brings the file into memory for the peers too
+    return _proved(harness.median_run(command), colours)
+
+
+def _proved(run: harness.Run, colours: int) -> harness.Run:
+    expect(f"{colours} colours, optimal" in run.stderr, run.stderr)
+    return harness.Run(run.seconds, run.megabytes, "", run.stderr, run.timed_out)
+
+
+def peer(name: str, path: Path, own: harness.Run) -> str:
+    command = [sys.executable, "-m", "benchmarks.colouring_peers", name, path]
+    run = harness.median_run(command, 3, harness.PEER_SECONDS)
+    if run.timed_out:
+        return f"timed out at {harness.PEER_SECONDS} s"
+    return f"{run.stdout.strip()} in {run.seconds:.2f} s ({run.seconds / own.seconds:.1f}x)"
+
+
+def real_maps() -> None:
+    counties = SHARED / "maps/county_adjacency.txt"
+    mcgregor = SHARED / "maps/mcgregor110.txt"
+
+    def rows() -> Iterator[list[str]]:
+        for label, path, colours, solver, as_pairs in (
+            ("US counties", counties, 5, "auto", pair_file("counties", 0)),
+            ("McGregor", mcgregor, 4, "auto", mcgregor),
+            ("McGregor, `cpsat`", mcgregor, 4, "cpsat", mcgregor),
+        ):
+            own = _proved(
+                harness.first_run([*CPSOLVE, "colour", path, "--solver", solver]), colours
+            )
+            peers = [peer(name, as_pairs, own) for name in names]
+            yield [label, f"{colours} in {own.seconds:.2f} s", *peers]
+
+    names = (*PEERS[:2], "networkx DSATUR")
+    harness.table(["Map", "cpsolve, first run, proved", *names], rows())
+
+
+def generated_maps() -> None:
+    def rows() -> Iterator[list[str]]:
+        for label, kind, size, colours in (
+            ("Square grid", "grid", 100_000, 2),
+            ("Hexagonal grid", "hex", 100_000, 3),
+            ("Fibonacci sphere", "sphere", 100_000, 4),
+            ("Delaunay with a five-clique", "planted", 100_000, 5),
+            ("Delaunay", "delaunay", 1_000_000, 4),
+        ):
+            path = pair_file(kind, size)
+            own = ours(path, colours)
+            peers = [peer(name, path, own) for name in PEERS]
+            yield [label, f"{size:,}", f"{colours} in {own.seconds:.2f} s", *peers]
+
+    harness.table(["Map", "Regions", "cpsolve, proved", *PEERS], rows())
+
+
+def million_regions() -> None:
+    def rows() -> Iterator[list[str]]:
+        plain = None
+        for label, kind, colours in (
+            ("Delaunay", "delaunay", 4),
+            ("Delaunay, named regions in a CSV", "named", 4),
+            ("Delaunay with a five-clique", "planted", 5),
+            ("Square grid", "grid", 2),
+            ("Hexagonal grid", "hex", 3),
+            ("Fibonacci sphere", "sphere", 4),
+        ):
+            own = ours(pair_file(kind, 1_000_000), colours)
+            plain = plain or own
+            time = f"{own.seconds:.2f} s ({own.seconds / plain.seconds:.2f}x)"
+            yield [label, str(colours), time, f"{own.megabytes:,.0f} MB"]
+
+    harness.table(["A million regions", "Colours, proved", "Time", "Peak memory"], rows())
+
+
+def ten_million_regions() -> None:
+    paths = [pair_file("delaunay", size) for size in (1_000_000, 10_000_000)]
+    small, large = (ours(path, 4) for path in paths)
+    row = [
+        f"4 in {large.seconds:.1f} s ({large.seconds / small.seconds:.1f}x a million's)",
+        f"{large.megabytes:,.0f} MB ({large.megabytes / small.megabytes:.1f}x)",
+        *(peer(name, paths[1], large) for name in PEERS),
+    ]
+    harness.table(["Ten million regions: cpsolve, proved", "Peak memory", *PEERS], [row])
+
+
+if __name__ == "__main__":
+    harness.main(
+        {
+            "real": real_maps,
+            "generated": generated_maps,
+            "million": million_regions,
+            "ten-million": ten_million_regions,
+        }
+    )

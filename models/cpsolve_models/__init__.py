@@ -1,0 +1,5 @@
+"""The declarative models, exactly as cpsolve runs them.
+
+Each is a function from plain arguments to a model and its variables. None imports cpsolve, so any
+can be lifted into a notebook. A file is named for its puzzle and its engine.
+"""

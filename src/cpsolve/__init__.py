@@ -1,0 +1,54 @@
+"""Classic puzzles as constraint models, with hand-written solvers beside them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from cpsolve.catalogue import register, solvers
+from cpsolve.comparing import Comparison, compare
+from cpsolve.core.budget import Budget, Observer
+from cpsolve.core.errors import CheckError, InputError
+from cpsolve.core.registry import Solver
+from cpsolve.core.result import Answer, Result
+from cpsolve.solving import solve
+from cpsolve.verifying import Verification, verify
+
+if TYPE_CHECKING:
+    from cpsolve.colouring.problem import MapColouring
+    from cpsolve.formats.reading import read_map
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Answer",
+    "Budget",
+    "CheckError",
+    "Comparison",
+    "InputError",
+    "MapColouring",
+    "Observer",
+    "Result",
+    "Solver",
+    "Verification",
+    "compare",
+    "read_map",
+    "register",
+    "solve",
+    "solvers",
+    "verify",
+]
+
+# Imported on first use, so that one puzzle does not pay for another's libraries.
+_LATE = {
+    "MapColouring": "cpsolve.colouring.problem",
+    "read_map": "cpsolve.formats.reading",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LATE:
+        raise AttributeError(f"module 'cpsolve' has no attribute {name!r}")
+    return getattr(import_module(_LATE[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,3 @@
+from cpsolve.cli.main import main
+
+main()

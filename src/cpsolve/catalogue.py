@@ -1,0 +1,20 @@
+"""The registry, filled with every puzzle's solvers."""
+
+from cpsolve.colouring.solvers import SOLVERS as COLOURING
+from cpsolve.core.registry import Registry, Solver
+
+REGISTRY = Registry()
+
+
+def register(solver: Solver) -> None:
+    """Add a solver. Its answers pass the same checker as everyone's."""
+    REGISTRY.add(solver)
+
+
+def solvers(puzzle: str | None = None) -> list[Solver]:
+    """The solvers of one puzzle, or of all."""
+    return REGISTRY.solvers(puzzle)
+
+
+for _solver in (*COLOURING,):
+    register(_solver)

@@ -1,0 +1,80 @@
+"""`cpsolve compare`."""
+
+import json
+import threading
+from dataclasses import dataclass
+from typing import Annotated
+
+from typer import Option
+
+from cpsolve import comparing
+from cpsolve.catalogue import REGISTRY
+from cpsolve.cli import terminal
+from cpsolve.cli.exits import Exit, exit_for
+from cpsolve.cli.options import RunOptions
+from cpsolve.cli.puzzle import PuzzleArguments
+from cpsolve.cli.solve import introduce
+from cpsolve.core.budget import Budget
+from cpsolve.core.result import Result
+
+HELP = """Run the declarative and the hand-written solvers on one problem, and see that they agree.
+
+Example: cpsolve compare colour data/south_america.csv --solvers cpsat,backtracking
+"""
+_HEADINGS = ("solver", "kind", "status", "answer", "bound", "build s", "solve s", "effort")
+
+
+@dataclass
+class CompareOptions:
+    solvers: Annotated[str | None, Option(metavar="A,B,...", help="Default: all of them.")] = None
+
+
+def compare(puzzle: PuzzleArguments, choice: CompareOptions, run: RunOptions) -> Exit:
+    display = terminal.Display(puzzle.unit, quiet=run.quiet, trace=run.trace)
+    cancel = threading.Event()
+    with display.live():
+        problem = puzzle.load(Budget(None, observer=display))
+        introduce(puzzle, problem, run)
+        with terminal.ctrl_c_sets(cancel):
+            comparison = comparing.compare(
+                problem,
+                choice.solvers,
+                time_limit=run.seconds(comparing.COMPARE_TIME_LIMIT),
+                workers=run.workers,
+                seed=run.seed,
+                cancel=cancel,
+                observer=display,
+            )
+    if run.json:
+        terminal.answer([json.dumps(comparison.to_dict()), "\n"])
+    else:
+        terminal.table(_HEADINGS, map(_row, comparison.results), numeric=_HEADINGS[3:])
+
+    for disagreement in comparison.disagreements:
+        terminal.say(f"DISAGREEMENT: {disagreement}")
+    if not comparison.agree:
+        return Exit.FAILED_CHECK
+    outcome = min(map(exit_for, comparison.results))
+    if not run.quiet:
+        answered = outcome in (Exit.ANSWER, Exit.NONE_EXISTS)
+        terminal.say("the solvers agree" if answered else "no solver reached an answer")
+        terminal.say("effort is in each engine's own nodes, which are not comparable")
+    return Exit.INTERRUPTED if cancel.is_set() else outcome
+
+
+def _row(result: Result) -> list[str]:
+    status = "FAILED CHECK" if result.stats.get("failed_check") else str(result.status)
+    return [
+        result.solver,
+        REGISTRY.find(result.puzzle, result.solver).kind,
+        f"{status} ({result.stopped_by})" if result.stopped_by else status,
+        _number(result.objective),
+        _number(result.bound),
+        f"{result.seconds['build']:.3f}",
+        f"{result.seconds['solve']:.3f}",
+        _number(result.stats["nodes"]),
+    ]
+
+
+def _number(value: int | None) -> str:
+    return "-" if value is None else f"{value:,}"

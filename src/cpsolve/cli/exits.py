@@ -1,0 +1,23 @@
+"""Exit codes."""
+
+from enum import IntEnum
+
+from cpsolve.core.result import Result
+
+
+class Exit(IntEnum):
+    ANSWER = 0
+    NONE_EXISTS = 1
+    BAD_INPUT = 2
+    NO_ANSWER = 3
+    FAILED_CHECK = 4
+    INTERNAL_ERROR = 70
+    INTERRUPTED = 130
+    CLOSED_PIPE = 141
+
+
+def exit_for(result: Result) -> Exit:
+    if result.stopped_by == "interrupt":
+        return Exit.INTERRUPTED
+    by_status = {"infeasible": Exit.NONE_EXISTS, "unknown": Exit.NO_ANSWER}
+    return by_status.get(result.status, Exit.ANSWER)

@@ -1,0 +1,115 @@
+"""Put the commands together, and turn every ending into its exit code."""
+
+import gc
+import io
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Annotated, NoReturn
+
+import typer
+
+from cpsolve import __version__
+from cpsolve.cli import compare, generate, solve, solvers, terminal, verify
+from cpsolve.cli.colour import Colour
+from cpsolve.cli.exits import Exit
+from cpsolve.cli.options import RunOptions, command
+from cpsolve.core.errors import CheckError, InputError
+from cpsolve.engines.threads import any_winding_down
+
+PUZZLES = (Colour,)
+
+
+def _group(help_text: str) -> typer.Typer:
+    return typer.Typer(
+        help=help_text,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        terminal.answer([f"cpsolve {__version__}\n"])
+        raise typer.Exit
+
+
+def _program(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Minimum map colouring and classic puzzles: constraint models beside hand-written solvers."""
+
+
+def build_app() -> typer.Typer:
+    app, comparing, verifying = (
+        _group(_program.__doc__ or ""),
+        _group(compare.HELP),
+        _group(verify.HELP),
+    )
+    app.callback()(_program)
+    for group, action, options in (
+        (app, solve.solve, solve.SolveOptions),
+        (comparing, compare.compare, compare.CompareOptions),
+        (verifying, verify.verify, verify.VerifyOptions),
+    ):
+        for puzzle in PUZZLES:
+            for name in puzzle.names:
+                group.command(name, help=puzzle.__doc__, hidden=name != puzzle.names[0])(
+                    command(action, puzzle, options, RunOptions)
+                )
+    app.command()(solvers.solvers)
+    app.command()(generate.generate)
+    app.add_typer(comparing, name="compare")
+    app.add_typer(verifying, name="verify")
+    return app
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run one command, and return its exit code."""
+    try:
+        build_app()(arguments, prog_name="cpsolve")
+    except SystemExit as ending:
+        return ending.code if isinstance(ending.code, int) else Exit.ANSWER
+    except InputError as error:
+        terminal.say(f"error: {error}")
+        return Exit.BAD_INPUT
+    except CheckError as error:
+        terminal.say(f"error: {error}")
+        return Exit.FAILED_CHECK
+    except MemoryError:
+        terminal.say("error: this needs more memory than the machine has")
+        return Exit.NO_ANSWER
+    except KeyboardInterrupt:
+        return Exit.INTERRUPTED
+    except terminal.ClosedPipe:
+        return Exit.CLOSED_PIPE
+    except Exception:
+        # Python's own code for a crash is 1, which here would claim a proof.
+        traceback.print_exc()
+        terminal.say("error: this is a fault in cpsolve; please report it with the lines above")
+        return Exit.INTERNAL_ERROR
+    return Exit.ANSWER
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    code = run()
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os._exit(code)  # Python would try again as it exits, and complain
+    if any_winding_down():
+        with suppress(OSError):
+            sys.stderr.flush()
+        os._exit(code)  # an engine can take seconds to notice a stop, and the answer is out
+    gc.freeze()  # spares the last collection a walk through numba's and CP-SAT's objects
+    sys.exit(code)

@@ -1,0 +1,55 @@
+"""The options that every solving command takes, and how groups of options become a command."""
+
+import dataclasses
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+
+from cpsolve.cli.exits import Exit
+
+JsonFlag = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+@dataclass
+class RunOptions:
+    time_limit: Annotated[
+        float | None,
+        Option(metavar="SECONDS", help="Default: 60, or 10 a solver in compare. inf for none."),
+    ] = None
+    workers: Annotated[
+        int | None, Option(metavar="N", help="Default: the cores that this process may use.")
+    ] = None
+    seed: Annotated[int, Option(metavar="N", help="For every random choice.")] = 0
+    json: JsonFlag = False
+    trace: Annotated[bool, Option("--trace", help="Show the textbook solvers' steps.")] = False
+    quiet: Annotated[bool, Option("--quiet", "-q", help="No summary and no progress.")] = False
+
+    def seconds(self, default: float) -> float:
+        return default if self.time_limit is None else self.time_limit
+
+
+def command(action: Callable[..., Exit], *groups: type[Any]) -> Callable[..., None]:
+    """A Typer command that takes the fields of each dataclass, and passes `action` one of each.
+
+    That is how `compare` and `verify` take exactly what a puzzle's own command does.
+    """
+
+    def run(**given: Any) -> None:
+        filled = [
+            group(**{field.name: given[field.name] for field in dataclasses.fields(group)})
+            for group in groups
+        ]
+        raise typer.Exit(action(*filled))
+
+    parameters = [
+        parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        for group in groups
+        for parameter in inspect.signature(group).parameters.values()
+    ]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

@@ -1,0 +1,103 @@
+"""Solve one puzzle and print the result: the body of `cpsolve colour` and its siblings."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Annotated
+
+from typer import Option
+
+from cpsolve.catalogue import REGISTRY
+from cpsolve.cli import terminal
+from cpsolve.cli.exits import Exit, exit_for
+from cpsolve.cli.options import RunOptions
+from cpsolve.cli.puzzle import PuzzleArguments
+from cpsolve.core.budget import DEFAULT_TIME_LIMIT, Budget, Stopped
+from cpsolve.core.problem import Problem
+from cpsolve.core.registry import Solver
+from cpsolve.core.result import Result
+from cpsolve.solving import run_solver
+
+_STOPS = {
+    "time": "stopped at the time limit; --time-limit allows more",
+    "memory": "stopped before memory ran out",
+    "horizon": "stopped at the horizon; --horizon allows longer plans",
+    "limit": "stopped at --limit",
+    "interrupt": "stopped by Ctrl-C",
+}
+
+
+@dataclass
+class SolveOptions:
+    solver: Annotated[str, Option(metavar="NAME", help="`cpsolve solvers` lists them.")] = "auto"
+
+
+def solve(puzzle: PuzzleArguments, choice: SolveOptions, run: RunOptions) -> Exit:
+    solver = REGISTRY.find(puzzle.names[0], choice.solver)
+    display = terminal.Display(puzzle.unit, quiet=run.quiet, trace=run.trace)
+    budget = Budget(
+        run.seconds(DEFAULT_TIME_LIMIT), workers=run.workers, seed=run.seed, observer=display
+    )
+    with display.live():
+        problem = _load(puzzle, budget)
+        if problem is None:
+            result = _unread(solver, budget)
+        else:
+            introduce(puzzle, problem, run)
+            with terminal.ctrl_c_sets(budget.cancel):
+                result = run_solver(solver, problem, budget)
+
+    if run.json:
+        terminal.answer(_json(puzzle, result))
+    elif result.plain_solution is not None:
+        terminal.answer(puzzle.text(result))
+    warn(result.warnings[len(problem.warnings) if problem else 0 :])
+    if not run.quiet:
+        headline, *details = puzzle.summary(result)
+        terminal.say(f"{headline} ({result.solver}, {result.seconds['total']:.2f} s)")
+        for line in (*details, *([_STOPS[result.stopped_by]] if result.stopped_by else [])):
+            terminal.say(line)
+    return Exit.INTERRUPTED if budget.cancel.is_set() else exit_for(result)
+
+
+def introduce(puzzle: PuzzleArguments, problem: Problem, run: RunOptions) -> None:
+    if not run.quiet:
+        for line in puzzle.introduction(problem):
+            terminal.say(line)
+    warn(problem.warnings)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        terminal.say(f"warning: {warning}")
+
+
+def _load(puzzle: PuzzleArguments, budget: Budget) -> Problem | None:
+    try:
+        with budget.phase("read"):
+            return puzzle.load(budget)
+    except Stopped:
+        pass
+    except KeyboardInterrupt:
+        budget.stop("interrupt")
+    except MemoryError:
+        budget.stop("memory")
+    return None
+
+
+def _unread(solver: Solver, budget: Budget) -> Result:
+    return Result(
+        puzzle=solver.puzzle,
+        solver=solver.name,
+        status="unknown",
+        stopped_by=budget.stopped_by,
+        warnings=["stopped before the input was read"],
+        seconds=budget.seconds(),
+    )
+
+
+def _json(puzzle: PuzzleArguments, result: Result) -> Iterator[str]:
+    """The solution comes last and in chunks, since it may be far larger than the rest."""
+    yield json.dumps(result.to_dict(with_solution=False)).removesuffix("}") + ', "solution": '
+    yield from ["null"] if result.plain_solution is None else puzzle.json_solution(result)
+    yield "}\n"

@@ -1,0 +1,138 @@
+"""Everything that is written to the terminal, and Ctrl-C."""
+
+import signal
+import sys
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from cpsolve.core.budget import Observer
+from cpsolve.core.errors import InputError
+from cpsolve.core.words import printable
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+# A run that ends sooner shows no progress, and does not pay for importing Rich.
+_PROGRESS_AFTER_SECONDS = 0.3
+
+
+def answer(chunks: Iterable[str]) -> None:
+    """Write to standard output."""
+    try:
+        sys.stdout.writelines(chunks)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise ClosedPipe from None
+    except OSError as error:
+        raise InputError(f"it cannot be written: {error.strerror}", "standard output") from None
+
+
+class ClosedPipe(Exception):
+    """Whoever was reading the answer has stopped, as `head` does."""
+
+
+def say(line: str) -> None:
+    """Write a line to standard error."""
+    with suppress(OSError):
+        print(printable(line), file=sys.stderr, flush=True)
+
+
+def table(
+    headings: Sequence[str], rows: Iterable[Sequence[str]], numeric: Iterable[str] = ()
+) -> None:
+    """Write a table to standard output. No cell is cut short, or read as markup."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    grid = Table(box=None, pad_edge=False, header_style="bold")
+    for heading in headings:
+        grid.add_column(heading, justify="right" if heading in numeric else "left", overflow="fold")
+    for row in rows:
+        grid.add_row(*(Text(printable(cell)) for cell in row))
+    console = Console(width=None if sys.stdout.isatty() else 10_000)
+    with console.capture() as captured:
+        console.print(grid)
+    answer(f"{line.rstrip()}\n" for line in captured.get().splitlines())
+
+
+@contextmanager
+def ctrl_c_sets(cancel: threading.Event) -> Iterator[None]:
+    """Let Ctrl-C ask the solver for its best so far. A second one does not wait."""
+
+    def on_signal(*_: object) -> None:
+        if cancel.is_set():
+            raise KeyboardInterrupt
+        cancel.set()
+
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGINT, on_signal)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+class Display(Observer):
+    """Steps and announcements on standard error, with live progress where that is a terminal."""
+
+    def __init__(self, unit: str, *, quiet: bool, trace: bool) -> None:
+        self.tracing = trace
+        self._unit, self._quiet = unit, quiet
+        self._state = "working"
+        self._announced: set[str] = set()
+        self._live: Progress | None = None
+
+    @contextmanager
+    def live(self) -> Iterator[None]:
+        if self._quiet or self.tracing or not sys.stderr.isatty():
+            yield
+            return
+        timer = threading.Timer(_PROGRESS_AFTER_SECONDS, self._show)
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            timer.join()
+            if self._live:
+                self._live.stop()
+                self._live = None
+
+    def progress(self, objective: int | None, bound: int | None) -> None:
+        best = "no answer yet" if objective is None else f"best {objective:,} {self._unit}"
+        self._update(f"{best}, at least {bound:,} needed" if bound else best)
+
+    def preparing(self, work: str) -> None:
+        if not self._quiet and work not in self._announced:
+            self._announced.add(work)
+            say(f"{work} (once only, and not counted against the time limit)")
+
+    def step(self, text: str) -> None:
+        say(text)
+
+    def _update(self, state: str) -> None:
+        self._state = state
+        if live := self._live:
+            live.update(live.task_ids[0], description=state)
+
+    def _show(self) -> None:
+        from rich.console import Console
+        from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+        live = Progress(
+            SpinnerColumn("line"),
+            TimeElapsedColumn(),
+            TextColumn("{task.description}", markup=False),
+            console=Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+        )
+        live.add_task("", total=None)
+        self._live = live
+        self._update(self._state)
+        live.start()

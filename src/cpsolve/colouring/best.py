@@ -1,0 +1,56 @@
+"""The best colouring and the best bound that a solver has so far."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from cpsolve.colouring.problem import MapColouring
+from cpsolve.core.budget import Budget
+from cpsolve.core.problem import SEARCH, Witness
+from cpsolve.core.result import Answer
+
+
+class Best:
+    """Keeps score, and tells the observer. It knows no rule of colouring."""
+
+    def __init__(self, problem: MapColouring, budget: Budget) -> None:
+        self._asked = problem.colours
+        self._observer = budget.observer
+        self.colouring: NDArray[np.integer] | None = None
+        self.colours: int | None = None
+        self.bound = 0
+        self.witness: Witness | None = None
+
+    @property
+    def target(self) -> int:
+        """A colouring with this many colours ends the search."""
+        return self.bound if self._asked is None else self._asked
+
+    @property
+    def settled(self) -> bool:
+        too_few = self._asked is not None and self.bound > self._asked
+        return too_few or (self.colours is not None and self.colours <= self.target)
+
+    def offer(self, colouring: ArrayLike) -> None:
+        """Keep a copy of a colouring, with its colours renumbered 1..k, if it is the best yet."""
+        colours = np.asarray(colouring, np.int32)
+        in_use = np.zeros(colours.max(initial=0) + 1, bool)
+        in_use[colours] = True
+        count = int(in_use.sum())
+        if self.colours is None or count < self.colours:
+            self.colouring, self.colours = np.cumsum(in_use, dtype=np.int32)[colours], count
+            self._observer.progress(self.colours, self.bound)
+
+    def prove(self, bound: int, kind: str = SEARCH, regions: Sequence[int] = ()) -> None:
+        """Record that at least `bound` colours are needed, and why."""
+        if bound > self.bound:
+            self.bound = bound
+            self.witness = {"kind": kind, **({"regions": list(regions)} if regions else {})}
+            self._observer.progress(self.colours, self.bound)
+
+    def answer(self, stats: dict[str, Any]) -> Answer:
+        too_many = self._asked is not None and (self.colours or 0) > self._asked
+        solution = None if too_many else self.colouring
+        return Answer(solution, self.bound, self.witness, stats=stats)

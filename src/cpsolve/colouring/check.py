@@ -1,0 +1,71 @@
+"""The checker. It reads the list of borders and nothing that a solver made from it."""
+
+from collections.abc import Iterable
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cpsolve.colouring.labels import Labels
+from cpsolve.core.audit import is_integer
+from cpsolve.core.errors import CheckError
+from cpsolve.core.problem import Witness
+
+
+def colouring(labels: Labels, borders: NDArray[np.int32], solution: Any) -> int:
+    """Return how many colours a valid colouring uses."""
+    colours = np.asarray(solution)
+    if colours.shape != (len(labels),):
+        raise CheckError(f"it should hold one colour for each of the {len(labels)} regions")
+    if not len(labels):
+        return 0
+    if colours.dtype.kind not in "iu":
+        raise CheckError("colours should be whole numbers")
+    if colours.min() < 1:
+        raise CheckError(f"region {labels[int(colours.argmin())]} has no colour")
+    highest = int(colours.max())
+    if highest > len(labels) or not np.bincount(colours.astype(np.intp))[1:].all():
+        raise CheckError(f"the colours should be 1..k with none left out, but reach {highest}")
+
+    ends = colours.astype(np.min_scalar_type(highest))[borders]
+    alike = ends[:, 0] == ends[:, 1]
+    if alike.any():
+        a, b = borders[alike.argmax()]
+        raise CheckError(
+            f"{labels[a]} and {labels[b]} border each other, and both have colour {colours[a]}"
+        )
+    return highest
+
+
+def witness(labels: Labels, borders: NDArray[np.int32], claim: Witness) -> int | None:
+    """Return how many colours the witness forces, or None for a kind that cannot be checked."""
+    kind, members = claim.get("kind"), list(claim.get("regions", ()))
+    if kind not in ("clique", "odd-cycle", "odd-wheel"):
+        return None
+    on_the_map = all(is_integer(member) and 0 <= member < len(labels) for member in members)
+    if not on_the_map or len(set(members)) < len(members):
+        raise CheckError(f"the {kind} should list regions of the map, each once")
+
+    needed: Iterable[tuple[int, int]]
+    if kind == "clique":
+        needed, forced = combinations(members, 2), len(members)
+    elif kind == "odd-cycle":
+        needed, forced = _odd_ring(members), 3
+    else:
+        rim = members[1:]
+        needed, forced = [*_odd_ring(rim), *((members[0], region) for region in rim)], 4
+
+    inside = np.zeros(len(labels), bool)
+    inside[members] = True
+    present = {(a, b) for a, b in borders[inside[borders[:, 0]]].tolist()}
+    for a, b in needed:
+        if (min(a, b), max(a, b)) not in present:
+            raise CheckError(f"the {kind} needs {labels[a]} to border {labels[b]}, and it does not")
+    return forced
+
+
+def _odd_ring(ring: list[int]) -> list[tuple[int, int]]:
+    if len(ring) < 3 or len(ring) % 2 == 0:
+        raise CheckError(f"a ring of {len(ring)} regions is not an odd ring")
+    return list(zip(ring, ring[1:] + ring[:1], strict=True))

@@ -1,0 +1,220 @@
+"""A map to colour: its regions, and which of them border each other."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from numbers import Real
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cpsolve.colouring import check
+from cpsolve.colouring.labels import Labels
+from cpsolve.core.audit import is_integer
+from cpsolve.core.errors import CheckError, InputError, whole_number
+from cpsolve.core.problem import Problem, Witness
+from cpsolve.core.words import counted
+
+MAX_REGIONS = 100_000_000
+MAX_BORDERS = 1_000_000_000
+_BORDERS_PER_CHUNK = 1 << 16
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MapColouring(Problem):
+    """Colour the regions so that no two that border are alike, with the fewest colours.
+
+    A solution is a sequence of colours, 1..k, in the order of `labels`.
+    """
+
+    puzzle: ClassVar[str] = "colour"
+    options: ClassVar[tuple[str, ...]] = ("colours",)
+
+    labels: Labels
+    borders: NDArray[np.int32]
+    """A row for each border: the positions of its two regions, the lower first. Rows are sorted."""
+    colours: int | None = None
+    """Ask only whether this many colours are enough."""
+    names: Mapping[Hashable, str] = field(default_factory=dict)
+    """Readable names, where the labels are codes."""
+    warnings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    """How the file was read, such as the rows that were skipped."""
+
+    def __post_init__(self) -> None:
+        if self.colours is not None:
+            colours = whole_number("the number of colours", self.colours, 1)
+            object.__setattr__(self, "colours", colours)
+
+    @classmethod
+    def from_pairs(
+        cls,
+        pairs: Iterable[Iterable[Hashable]],
+        regions: int | Iterable[Hashable] | None = None,
+    ) -> "MapColouring":
+        """A map from its bordering pairs. The answer is keyed by the caller's own labels.
+
+        `regions` lists every region, islands too, or is N for the regions 1..N (0..N-1 where 0
+        appears and N does not).
+        """
+        ends = list(_ends(pairs))
+        labels = _labels(ends, regions)
+        position = {label: index for index, label in enumerate(labels)}
+        try:
+            flat = np.fromiter(map(position.__getitem__, ends), np.int32, len(ends))
+        except KeyError as error:
+            raise InputError(f"{error.args[0]!r} is in a pair, but not among the regions") from None
+        return cls.from_positions(labels, flat[0::2], flat[1::2])
+
+    @classmethod
+    def from_positions(
+        cls,
+        labels: Labels,
+        first: NDArray[np.integer],
+        second: NDArray[np.integer],
+        *,
+        names: Mapping[Hashable, str] | None = None,
+        warnings: Iterable[str] = (),
+        notes: Iterable[str] = (),
+    ) -> "MapColouring":
+        """A map in which `labels[first[i]]` borders `labels[second[i]]`. Repeats are merged."""
+        if len(labels) > MAX_REGIONS or len(first) > MAX_BORDERS:
+            raise InputError(
+                f"a map may have up to {MAX_REGIONS:,} regions and {MAX_BORDERS:,} borders"
+            )
+        borders, beside_themselves = _distinct_borders(first, second, len(labels))
+        warnings = list(warnings)
+        if len(beside_themselves):
+            warnings.append(
+                f"dropped the pair of a region with itself for "
+                f"{counted(len(beside_themselves), 'region')} "
+                f"(the first is {labels[beside_themselves[0]]})"
+            )
+        return cls(labels, borders, names=names or {}, warnings=tuple(warnings), notes=tuple(notes))
+
+    def __repr__(self) -> str:
+        return f"<MapColouring: {self.regions} regions, {len(self.borders)} borders>"
+
+    @property
+    def regions(self) -> int:
+        return len(self.labels)
+
+    @property
+    def ceiling(self) -> int | None:
+        return self.colours
+
+    def warning(self, text: str) -> "MapColouring":
+        """The same map, with one more warning."""
+        return replace(self, warnings=(*self.warnings, text))
+
+    def pairs(self) -> Iterator[tuple[int, int]]:
+        """The borders, as pairs of positions."""
+        for start in range(0, len(self.borders), _BORDERS_PER_CHUNK):
+            yield from zip(
+                *self.borders[start : start + _BORDERS_PER_CHUNK].T.tolist(), strict=True
+            )
+
+    def neighbours(self) -> list[set[int]]:
+        """For each region, the positions of those that it borders."""
+        beside: list[set[int]] = [set() for _ in range(self.regions)]
+        for a, b in self.pairs():
+            beside[a].add(b)
+            beside[b].add(a)
+        return beside
+
+    def describe(self) -> dict[str, Any]:
+        question = {} if self.colours is None else {"colours": self.colours}
+        return {"regions": self.regions, "borders": len(self.borders), **question}
+
+    def check_solution(self, solution: Any) -> int:
+        return check.colouring(self.labels, self.borders, solution)
+
+    def check_witness(self, witness: Witness) -> int | None:
+        return check.witness(self.labels, self.borders, witness)
+
+    def present(self, solution: Any) -> dict[Hashable, int]:
+        return dict(zip(self.labels, np.asarray(solution).tolist(), strict=True))
+
+    def recover(self, saved: Any) -> list[int]:
+        if not isinstance(saved, Mapping):
+            raise CheckError("the solution should map each region's label to its colour")
+        colours = [0] * self.regions
+        for label, colour in saved.items():
+            if not is_integer(colour) or not 1 <= colour <= MAX_REGIONS:
+                raise CheckError(f"region {label} has {colour!r}, which is not a colour")
+            colours[self._position(label)] = colour
+        return colours
+
+    def present_witness(self, witness: Witness) -> Witness:
+        if "regions" not in witness:
+            return witness
+        labels = [self.labels[region] for region in witness["regions"]]
+        names = {"names": [self.names.get(label, label) for label in labels]} if self.names else {}
+        return {**witness, "regions": labels, **names}
+
+    def recover_witness(self, saved: Witness) -> Witness:
+        labels = saved.get("regions", [])
+        if not isinstance(labels, list):
+            raise CheckError("the witness's regions should be a list of labels")
+        return {**saved, "regions": [self._position(label) for label in labels]}
+
+    def _position(self, label: Any) -> int:
+        if isinstance(label, Hashable):
+            for key in (label, str(label)):
+                if key in self._positions:
+                    return self._positions[key]
+        raise CheckError(f"the map has no region {label!r}")
+
+    @cached_property
+    def _positions(self) -> dict[Hashable, int]:
+        positions = {label: index for index, label in enumerate(self.labels)}
+        # JSON turns every key into text.
+        as_text = {str(label): at for label, at in positions.items() if not isinstance(label, str)}
+        positions.update({text: at for text, at in as_text.items() if text not in positions})
+        return positions
+
+
+def _ends(pairs: Iterable[Iterable[Hashable]]) -> Iterator[Hashable]:
+    if not isinstance(pairs, Iterable):
+        raise InputError(f"expected a list of bordering pairs, not {pairs!r}")
+    for number, pair in enumerate(pairs.tolist() if isinstance(pairs, np.ndarray) else pairs, 1):
+        ends = tuple(pair) if isinstance(pair, Iterable) and not isinstance(pair, str) else ()
+        # A label that differs from itself is NaN: a missing value, not a region.
+        if len(ends) != 2 or not all(isinstance(end, Hashable) and end == end for end in ends):
+            raise InputError(f"pair {number} should be two regions' labels, not {pair!r}")
+        yield from ends
+
+
+def _labels(ends: list[Hashable], regions: int | Iterable[Hashable] | None) -> Labels:
+    if isinstance(regions, Iterable):
+        return list(dict.fromkeys(regions))
+    mentioned: dict[Any, None] = dict.fromkeys(ends)
+    if regions is None:
+        all_numbers = all(isinstance(label, Real) for label in mentioned)
+        return sorted(mentioned) if all_numbers else list(mentioned)
+    count = whole_number("the number of regions", regions, 0, MAX_REGIONS)
+    return range(count) if 0 in mentioned and count not in mentioned else range(1, count + 1)
+
+
+def _distinct_borders(
+    first: NDArray[np.integer], second: NDArray[np.integer], regions: int
+) -> tuple[NDArray[np.int32], NDArray[np.integer]]:
+    """Return the borders, and the regions that were paired with themselves."""
+    ends = np.empty((len(first), 2), "<i4")
+    low, high = np.minimum(first, second), np.maximum(first, second)
+    if len(low) and (low.min() < 0 or high.max() >= regions):
+        raise InputError(f"the positions of {regions} regions run from 0 to {regions - 1}")
+    loops = low == high
+    beside_themselves = np.unique(low[loops]) if loops.any() else low[:0]
+    # Two 32-bit ends read as one 64-bit key sort many times faster than rows do.
+    ends[:, 1], ends[:, 0] = low, high
+    del low, high
+    keys = ends.view("<i8").ravel()
+    keys.sort()
+    keep = ends[:, 0] != ends[:, 1]
+    keep[1:] &= keys[1:] != keys[:-1]
+    if not keep.all():
+        ends = keys[keep].view("<i4").reshape(-1, 2)
+    ends[:, 0], ends[:, 1] = ends[:, 1].copy(), ends[:, 0].copy()
+    return ends, beside_themselves

@@ -1,0 +1,115 @@
+"""Exact colouring by hand: branch and bound, after Brélaz (1979).
+
+Colour the most constrained region, and back up when a region has no colour left. Each complete
+colouring lowers the limit to one colour fewer. When nothing is left to try, the last is minimal.
+"""
+
+from collections import Counter
+from contextlib import suppress
+
+from cpsolve.colouring.best import Best
+from cpsolve.colouring.problem import MapColouring
+from cpsolve.core.budget import Budget, Stopped
+from cpsolve.core.result import Answer
+from cpsolve.engines.threads import run_interruptibly
+
+
+def solve(problem: MapColouring, budget: Budget) -> Answer:
+    search = run_interruptibly(lambda: Search(problem, budget), budget)
+    with suppress(Stopped):
+        search.run()
+    return search.best.answer({"nodes": search.nodes})
+
+
+class Search:
+    def __init__(self, problem: MapColouring, budget: Budget) -> None:
+        self.problem, self.budget = problem, budget
+        self.best = Best(problem, budget)
+        self.neighbours = problem.neighbours()
+        self.colour = [0] * problem.regions
+        self.uncoloured = set(range(problem.regions))
+        self.seen: list[Counter[int]] = [Counter() for _ in self.neighbours]
+        """For each region, how many of its neighbours have each colour."""
+        self.trail: list[tuple[int, int]] = []
+        """The coloured regions in order, each with the number of colours in use by then."""
+        self.nodes = 0
+
+    def run(self) -> None:
+        clique = self.large_clique()
+        self.best.prove(len(clique), "clique", clique)
+        limit = self.problem.colours or self.problem.regions
+        region, after = None, 0
+
+        while not self.best.settled:
+            self.budget.check()
+            if not self.uncoloured:
+                self.best.offer(self.colour)
+                self.trace(f"found a colouring with {self.in_use} colours")
+                limit = self.in_use - 1
+                while self.trail and self.in_use > limit:
+                    region, after = self.back_up()
+                continue
+
+            if region is None:
+                # The clique goes first: its colours are forced, and they constrain the rest.
+                depth = len(self.trail)
+                region = clique[depth] if depth < len(clique) else self.most_constrained()
+            if colour := self.next_colour(region, after, limit):
+                self.paint(region, colour)
+                region, after = None, 0
+            elif self.trail:
+                region, after = self.back_up()
+            else:
+                self.best.prove(limit + 1)
+
+    @property
+    def in_use(self) -> int:
+        return self.trail[-1][1] if self.trail else 0
+
+    def most_constrained(self) -> int:
+        return max(self.uncoloured, key=lambda r: (len(self.seen[r]), len(self.neighbours[r]), -r))
+
+    def next_colour(self, region: int, after: int, limit: int) -> int | None:
+        # Unused colours are interchangeable, so only the first of them is worth trying.
+        for colour in range(after + 1, min(limit, self.in_use + 1) + 1):
+            if colour not in self.seen[region]:
+                return colour
+            self.trace(f"reject {self.problem.labels[region]} = {colour}: a neighbour has it")
+        return None
+
+    def paint(self, region: int, colour: int) -> None:
+        self.trace(f"try {self.problem.labels[region]} = {colour}")
+        self.nodes += 1
+        self.trail.append((region, max(self.in_use, colour)))
+        self.colour[region] = colour
+        self.uncoloured.remove(region)
+        for other in self.neighbours[region]:
+            self.seen[other][colour] += 1
+
+    def back_up(self) -> tuple[int, int]:
+        """Undo the last choice, and return its region and colour."""
+        region, _ = self.trail.pop()
+        colour, self.colour[region] = self.colour[region], 0
+        self.uncoloured.add(region)
+        for other in self.neighbours[region]:
+            self.seen[other][colour] -= 1
+            if not self.seen[other][colour]:
+                del self.seen[other][colour]
+        self.trace(f"back up from {self.problem.labels[region]} = {colour}")
+        return region, colour
+
+    def large_clique(self) -> list[int]:
+        """Regions that all border each other, grown greedily from each region in turn."""
+        largest: list[int] = []
+        for start, beside in enumerate(self.neighbours):
+            self.budget.check()
+            clique = [start]
+            for region in sorted(beside, key=lambda r: -len(self.neighbours[r])):
+                if self.neighbours[region].issuperset(clique):
+                    clique.append(region)
+            largest = max(largest, clique, key=len)
+        return largest
+
+    def trace(self, step: str) -> None:
+        if self.budget.observer.tracing:
+            self.budget.observer.step(f"[{len(self.trail)}] {step}")

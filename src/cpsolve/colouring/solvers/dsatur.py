@@ -1,0 +1,38 @@
+"""DSATUR (Brélaz, 1979): greedily colour the region that sees the most colours. Proves nothing."""
+
+import heapq
+from itertools import count
+
+from cpsolve.colouring.problem import MapColouring
+from cpsolve.core.budget import Budget
+from cpsolve.core.result import Answer
+from cpsolve.engines.threads import run_interruptibly
+
+
+def solve(problem: MapColouring, budget: Budget) -> Answer:
+    colour = run_interruptibly(lambda: dsatur(problem, budget), budget)
+    too_many = problem.colours is not None and max(colour, default=0) > problem.colours
+    return Answer(None if too_many else colour, stats={"nodes": problem.regions})
+
+
+def dsatur(problem: MapColouring, budget: Budget) -> list[int]:
+    neighbours = problem.neighbours()
+    colour = [0] * problem.regions
+    seen: list[set[int]] = [set() for _ in neighbours]
+
+    def urgency(region: int) -> tuple[int, int, int]:
+        return -len(seen[region]), -len(neighbours[region]), region
+
+    queue = sorted(map(urgency, range(problem.regions)))
+    while queue:
+        *_, region = heapq.heappop(queue)
+        if colour[region]:
+            continue  # an older, less urgent entry
+        colour[region] = next(c for c in count(1) if c not in seen[region])
+        if budget.observer.tracing:
+            budget.observer.step(f"give {problem.labels[region]} colour {colour[region]}")
+        for other in neighbours[region]:
+            if not colour[other] and colour[region] not in seen[other]:
+                seen[other].add(colour[region])
+                heapq.heappush(queue, urgency(other))
+    return colour

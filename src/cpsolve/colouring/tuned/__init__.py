@@ -1,0 +1,1 @@
+"""The parts of `auto`. Each can be run and tested alone."""

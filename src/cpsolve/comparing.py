@@ -1,0 +1,103 @@
+"""Run several solvers on one problem, and look for contradictions between them."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+from typing import Any
+
+from cpsolve.catalogue import REGISTRY
+from cpsolve.core.budget import Budget, Observer
+from cpsolve.core.errors import CheckError, InputError
+from cpsolve.core.problem import Problem
+from cpsolve.core.registry import Solver
+from cpsolve.core.result import Result
+from cpsolve.solving import run_solver, with_options
+
+COMPARE_TIME_LIMIT = 10.0
+
+
+@dataclass(frozen=True)
+class Comparison:
+    results: list[Result]
+    disagreements: list[str]
+    """Each contradiction between two results, and each answer that failed its check."""
+
+    @property
+    def agree(self) -> bool:
+        return not self.disagreements
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "agree": self.agree,
+            "disagreements": self.disagreements,
+            "results": [result.to_dict() for result in self.results],
+        }
+
+
+def compare(
+    problem: Problem,
+    solvers: Sequence[str] | None = None,
+    *,
+    time_limit: float | None = COMPARE_TIME_LIMIT,
+    workers: int | None = None,
+    seed: int = 0,
+    memory_limit: int | None = None,
+    cancel: threading.Event | None = None,
+    observer: Observer | None = None,
+    **options: Any,
+) -> Comparison:
+    """Run the named solvers, or all of the puzzle's, in turn, each under its own time limit."""
+    problem = with_options(problem, options)
+    results, faults = [], []
+    for solver in _chosen(problem, solvers):
+        budget = Budget(
+            time_limit,
+            workers=workers,
+            seed=seed,
+            memory_limit=memory_limit,
+            cancel=cancel,
+            observer=observer,
+        )
+        try:
+            results.append(run_solver(solver, problem, budget))
+        except CheckError as fault:
+            faults.append(str(fault))
+            results.append(_rejected(solver, problem, budget, fault))
+        if budget.cancel.is_set():
+            break
+    return Comparison(results, [*faults, *contradictions(results)])
+
+
+def contradictions(results: Sequence[Result]) -> Iterator[str]:
+    """Two different optima show up here too: the lower beats the other's bound."""
+    for one, other in permutations(results, 2):
+        if one.plain_solution is not None and other.status == "infeasible":
+            yield f"{one.solver} found a solution, but {other.solver} claims that there is none"
+        elif one.objective is not None and other.bound is not None and one.objective < other.bound:
+            yield (
+                f"{one.solver} reached {one.objective}, "
+                f"but {other.solver} claims that nothing is below {other.bound}"
+            )
+
+
+def _chosen(problem: Problem, names: Sequence[str] | None) -> list[Solver]:
+    if names is None:
+        return REGISTRY.solvers(problem.puzzle)
+    if isinstance(names, str):
+        names = [name.strip() for name in names.split(",") if name.strip()]
+    if not names:
+        raise InputError("name at least one solver to compare")
+    return [REGISTRY.find(problem.puzzle, name) for name in names]
+
+
+def _rejected(solver: Solver, problem: Problem, budget: Budget, fault: CheckError) -> Result:
+    return Result(
+        puzzle=problem.puzzle,
+        solver=solver.name,
+        problem=problem.describe(),
+        status="unknown",
+        warnings=[str(fault)],
+        seconds=budget.seconds(),
+        stats={"nodes": 0, "failed_check": True},
+    )

@@ -1,0 +1,1 @@
+"""What every puzzle shares. Imports nothing else of ours."""

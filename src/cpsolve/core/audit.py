@@ -1,0 +1,68 @@
+"""Hold an answer's claims against the puzzle's checker. Serves both `solve` and `verify`."""
+
+import math
+from dataclasses import dataclass, field
+from numbers import Integral
+
+from cpsolve.core.errors import CheckError
+from cpsolve.core.problem import Problem
+from cpsolve.core.result import Answer, Status
+
+
+@dataclass
+class Audit:
+    """The status that an answer earns, and which of its claims rest on the solver's word."""
+
+    status: Status = "unknown"
+    objective: int | None = None
+    checked: list[str] = field(default_factory=list)
+    unchecked: list[str] = field(default_factory=list)
+
+
+def audit(problem: Problem, answer: Answer) -> Audit:
+    """Raise `CheckError` if any claim is false or contradicts another."""
+    report = Audit()
+    if answer.bound is not None and not is_integer(answer.bound):
+        raise CheckError(f"the bound {answer.bound!r} is not a whole number")
+    if answer.solution is not None:
+        _audit_solution(problem, answer, report)
+    _audit_proof(problem, answer, report)
+    return report
+
+
+def is_integer(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def _audit_solution(problem: Problem, answer: Answer, report: Audit) -> None:
+    objective = report.objective = problem.check_solution(answer.solution)
+    if answer.impossible:
+        raise CheckError("it holds a valid solution, yet claims that there is none")
+    report.status = "feasible"
+    if objective is None:
+        report.checked.append("the solution is valid")
+        return
+    report.checked.append(f"the solution is valid, and its objective is {objective}")
+    if problem.ceiling is not None and objective > problem.ceiling:
+        raise CheckError(f"its objective is {objective}, and at most {problem.ceiling} was asked")
+    if answer.bound is not None and answer.bound > objective:
+        raise CheckError(f"its own solution, at {objective}, beats its bound of {answer.bound}")
+    if answer.bound == objective:
+        report.status = "optimal"
+
+
+def _audit_proof(problem: Problem, answer: Answer, report: Audit) -> None:
+    above_ceiling = math.inf if problem.ceiling is None else problem.ceiling + 1
+    claimed = max(answer.bound or 0, above_ceiling if answer.impossible else 0)
+    if claimed >= above_ceiling:
+        report.status = "infeasible"
+    proved = None if answer.witness is None else problem.check_witness(answer.witness)
+    if claimed <= 0:
+        return
+    claim = "no solution exists" if claimed == math.inf else f"no solution is below {claimed}"
+    if answer.witness is None or proved is None:
+        report.unchecked.append(f"{claim}: only the solver's search says so")
+    elif proved >= claimed:
+        report.checked.append(f"{claim}: the {answer.witness['kind']} witness proves it")
+    else:
+        raise CheckError(f"it claims that {claim}, but its witness proves only {proved}")

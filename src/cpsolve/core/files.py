@@ -1,0 +1,70 @@
+"""Read a file or standard input, and write a file atomically, with errors fit for users."""
+
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeAlias
+
+from cpsolve.core.errors import InputError
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+MAX_FILE_BYTES = 8 << 30
+_CHUNK = 1 << 24
+
+
+def display_name(path: PathLike) -> str:
+    return "standard input" if path == "-" else os.fspath(path)
+
+
+def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
+    """The content of a file, or of standard input for "-"."""
+    name = display_name(path)
+    too_large = InputError(f"it is larger than the limit of {limit >> 20:,} MB", name)
+    try:
+        if path != "-" and Path(path).is_file():
+            if Path(path).stat().st_size > limit:
+                raise too_large
+            return Path(path).read_bytes()
+        if path != "-" and Path(path).is_dir():
+            raise InputError("this is a folder; name a file in it", name)
+        # A pipe has no size to ask for.
+        data = bytearray()
+        source = sys.stdin.fileno() if path == "-" else path
+        with open(source, "rb", closefd=path != "-") as stream:
+            while chunk := stream.read(_CHUNK):
+                data += chunk
+                if len(data) > limit:
+                    raise too_large
+        return bytes(data)
+    except FileNotFoundError:
+        raise InputError("no such file; check the name and the folder", name) from None
+    except OSError as error:
+        raise InputError(f"it cannot be read: {error.strerror or error}", name) from None
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Yield a path to write. It becomes `path` only if the block ends well."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{secrets.token_hex(6)}{target.suffix}") if target.name else target
+    try:
+        if target.is_dir():
+            raise InputError("this is a folder; name a file in it", os.fspath(path))
+        if Path(path).exists() and not Path(path).is_file():
+            yield Path(path)  # a device or a pipe, which must not be replaced
+            return
+        try:
+            yield draft
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        cause = error.strerror or str(error)
+        raise InputError(f"it cannot be written: {cause}", os.fspath(path)) from None

@@ -1,0 +1,74 @@
+"""What a solver hands back (`Answer`), and what users get once it is checked (`Result`)."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from cpsolve.core.budget import StopReason
+from cpsolve.core.problem import Problem, Witness
+
+SCHEMA = 1
+
+Status = Literal["optimal", "feasible", "complete", "infeasible", "unknown"]
+
+
+@dataclass
+class Answer:
+    """A solver's claims. It states no status: that follows from what the checker finds."""
+
+    solution: Any = None
+    bound: int | None = None
+    """A proved lower bound on the objective."""
+    witness: Witness | None = None
+    impossible: bool = False
+    """The solver has proved that no solution exists."""
+    stats: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Result:
+    """A checked answer. The attributes are the fields of the JSON result."""
+
+    puzzle: str
+    solver: str
+    status: Status
+    problem: dict[str, Any] = field(default_factory=dict)
+    stopped_by: StopReason | None = None
+    objective: int | None = None
+    bound: int | None = None
+    witness: Witness | None = field(default=None, repr=False)
+    warnings: list[str] = field(default_factory=list)
+    seconds: dict[str, float] = field(default_factory=dict, repr=False)
+    stats: dict[str, Any] = field(default_factory=dict, repr=False)
+
+    instance: Problem | None = field(default=None, repr=False)
+    """The problem that was solved; None if the run was stopped while reading it."""
+    plain_solution: Any = field(default=None, repr=False)
+    """The solution as solvers hold it. For a map, an array of colours in region order."""
+
+    @cached_property
+    def solution(self) -> Any:
+        # Built on demand: a dictionary of ten million labels costs more than solving the map.
+        if self.instance is None or self.plain_solution is None:
+            return None
+        return self.instance.present(self.plain_solution)
+
+    def to_dict(self, *, with_solution: bool = True) -> dict[str, Any]:
+        """The JSON result."""
+        fields = {
+            "schema": SCHEMA,
+            "puzzle": self.puzzle,
+            "solver": self.solver,
+            "problem": self.problem,
+            "status": self.status,
+            "stopped_by": self.stopped_by,
+            "objective": self.objective,
+            "bound": self.bound,
+            "witness": self.witness,
+            "warnings": self.warnings,
+            "seconds": {phase: round(spent, 4) for phase, spent in self.seconds.items()},
+            "stats": {"nodes": 0, **self.stats},
+        }
+        if with_solution:
+            fields["solution"] = self.solution
+        return fields

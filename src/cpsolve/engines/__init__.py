@@ -1,0 +1,1 @@
+"""The only code that drives CP-SAT, python-constraint and numba."""

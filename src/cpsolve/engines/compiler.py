@@ -1,0 +1,111 @@
+"""Compile kernels with numba, and keep the machine code in the user's cache folder."""
+
+import hashlib
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+from numba.extending import register_jitable
+
+from cpsolve.core.budget import Budget
+from cpsolve.engines import intrinsics, kernels
+from cpsolve.engines.cache import cache_folder
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so they do without numba's reference counting and its cost per call.
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+
+_lock = threading.Lock()
+_dispatchers: dict[Callable[..., Any], Any] = {}
+_callable_from_kernels: set[Callable[..., Any]] = set()
+
+
+def compiled_for(function: F, args: Sequence[Any], budget: Budget) -> F:
+    """The kernel's machine code for these arguments. Compiling is booked as preparation."""
+    signature = tuple(numba.typeof(argument) for argument in args)
+    with _lock:
+        if function not in _dispatchers:
+            _dispatchers[function] = _dispatcher(function)
+        dispatcher = _dispatchers[function]
+        if signature not in dispatcher.overloads and not _load_quickly(dispatcher, signature):
+            with ExitStack() as stack:
+                stack.enter_context(
+                    event.install_listener("numba:compile", _Announcer(budget, stack))
+                )
+                _compile(dispatcher, signature)
+    # The entry point itself: calling the dispatcher would ready the compiler after all.
+    return cast(F, dispatcher.overloads[signature].entry_point)
+
+
+def _load_quickly(dispatcher: Any, signature: tuple[Any, ...]) -> bool:
+    """Load cached code without the half second that numba first spends readying its compiler.
+
+    That takes a private method, so on any failure the ordinary route is left to try.
+    """
+    try:
+        compiled = dispatcher._cache._load_overload(signature, dispatcher.targetctx)
+        if compiled is None:
+            return False
+        dispatcher.add_overload(compiled)
+    except Exception:
+        return False
+    return True
+
+
+def _compile(dispatcher: Any, signature: tuple[Any, ...]) -> None:
+    try:
+        dispatcher.compile(signature)
+    except numba.core.errors.NumbaError:
+        raise
+    except Exception:
+        # The cache is full or damaged, and unpickling can raise anything. Go on without it.
+        _forget_cache(dispatcher)
+        dispatcher.compile(signature)
+
+
+def _forget_cache(dispatcher: Any) -> None:
+    try:
+        dispatcher._cache.flush()
+    except OSError:
+        dispatcher._cache.disable()
+
+
+def _dispatcher(function: Callable[..., Any]) -> Any:
+    for marked in kernels.MARKED:
+        if marked not in _callable_from_kernels:
+            register_jitable(**_OPTIONS)(marked)
+            _callable_from_kernels.add(marked)
+    folder = cache_folder(f"kernels-{_shared_code_digest()}")
+    # The setting is global, and is read only here, so other users of numba get theirs back.
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
+    try:
+        return numba.njit(function, nogil=True, cache=folder is not None, **_OPTIONS)
+    finally:
+        numba.config.CACHE_DIR = theirs
+
+
+def _shared_code_digest() -> str:
+    """numba watches a kernel's own file only, so the files that all kernels use name the folder."""
+    files = (kernels.__file__, intrinsics.__file__, __file__)
+    return hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()[:12]
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Stops the clock when numba really compiles, as opposed to loading from its cache."""
+
+    def __init__(self, budget: Budget, stack: ExitStack) -> None:
+        self._budget, self._stack = budget, stack
+        self._thread: int | None = threading.get_ident()
+
+    def on_start(self, _: object) -> None:
+        if self._thread == threading.get_ident():
+            self._thread = None
+            self._stack.enter_context(self._budget.preparing("compiling the fast kernels"))
+
+    def on_end(self, _: object) -> None:
+        """The clock restarts when the stack closes, after any nested compilations."""

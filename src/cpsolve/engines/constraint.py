@@ -1,0 +1,48 @@
+"""Build and solve python-constraint models within a budget."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import constraint
+
+from cpsolve.core.budget import Budget
+from cpsolve.engines.threads import run_interruptibly
+
+# Rough cost of one constraint, with its entries in the solver's tables.
+_BYTES_PER_CONSTRAINT = 400
+
+
+class Engine:
+    """Solves one or more models, and adds up the effort in `stats`."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self.stats = {"nodes": 0}
+
+    def solutions(
+        self, declare: Callable[[], constraint.Problem], constraints: int
+    ) -> Iterator[dict[Any, Any]]:
+        """Declare a model of about that many constraints, and yield its solutions.
+
+        Raises `Stopped` when the budget runs out, so running dry means that there are no more.
+        """
+        self.budget.reserve(constraints * _BYTES_PER_CONSTRAINT)
+        with self.budget.phase("build"):
+            model = run_interruptibly(declare, self.budget)
+        model.addConstraint(_Watchdog(self))
+        yield from model.getSolutionIter()
+
+
+class _Watchdog(constraint.Constraint):  # type: ignore[misc]
+    """python-constraint has no time limit, but it asks this constraint about every assignment."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    def __call__(self, *_: object) -> bool:
+        self._engine.stats["nodes"] += 1
+        self._engine.budget.check()
+        return True
+
+    def preProcess(self, *_: object) -> None:
+        self._engine.budget.check()

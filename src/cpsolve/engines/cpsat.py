@@ -1,0 +1,144 @@
+"""Build and solve CP-SAT models within a budget."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from ortools.sat.python import cp_model
+
+from cpsolve.core.budget import Budget, Stopped
+from cpsolve.engines.threads import run_interruptibly, run_watched
+
+T = TypeVar("T")
+
+Values = cp_model.CpSolverSolutionCallback
+"""Reads the variables of one solution, with `value` and `boolean_value`."""
+
+# Rough peak cost of one literal of a clause, through presolve and search.
+_BYTES_PER_TERM = 250
+
+
+@dataclass
+class Outcome:
+    finished: bool = False
+    """The search ran to its end, so what it did not find does not exist."""
+    solutions: int = 0
+    bound: int | None = None
+
+    @property
+    def impossible(self) -> bool:
+        return self.finished and not self.solutions
+
+
+class Engine:
+    """Solves one or more models, and adds up the effort in `stats`."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self.stats = {"nodes": 0, "conflicts": 0}
+
+    def build(self, declare: Callable[[], T], terms: int) -> T:
+        """Declare a model of about `terms` terms. CP-SAT's own time limit leaves this part out."""
+        self.budget.reserve(terms * _BYTES_PER_TERM)
+        with self.budget.phase("build"):
+            return run_interruptibly(declare, self.budget)
+
+    def solve(
+        self,
+        model: cp_model.CpModel,
+        on_solution: Callable[[Values], None],
+        *,
+        on_bound: Callable[[int], None] | None = None,
+        enumerate_all: bool = False,
+        parameters: Mapping[str, Any] | None = None,
+    ) -> Outcome:
+        """Pass each solution to `on_solution`, which may raise `Stopped` to end the search."""
+        solver = self._solver(parameters or {}, enumerate_all)
+        listener = _Listener(on_solution, on_bound)
+        if model.has_objective():
+            solver.best_bound_callback = listener.on_bound
+        try:
+            self.budget.check()
+            [status] = run_watched(
+                [lambda: solver.solve(model, listener)], self.budget, solver.stop_search
+            )
+        except Stopped:
+            return listener.close()
+        outcome = listener.close()
+        if status == cp_model.MODEL_INVALID:
+            raise RuntimeError(f"CP-SAT refused the model: {solver.solution_info()}")
+        self.stats["nodes"] += solver.num_branches
+        self.stats["conflicts"] += solver.num_conflicts
+        outcome.finished = status in (cp_model.OPTIMAL, cp_model.INFEASIBLE) and not listener.cut
+        if model.has_objective() and status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+            outcome.bound = _rounded_up(solver.best_objective_bound)
+        if not outcome.finished:
+            self.budget.exhausted()
+            self.budget.stop("time")  # CP-SAT may stop a moment before our clock does
+        return outcome
+
+    def _solver(self, parameters: Mapping[str, Any], enumerate_all: bool) -> cp_model.CpSolver:
+        solver = cp_model.CpSolver()
+        settings = {
+            "num_workers": self.budget.workers,
+            "random_seed": self.budget.seed % 2**31,
+            # A backstop, should a request to stop be lost.
+            "max_time_in_seconds": self.budget.remaining() + 0.5,
+            # Its own handler swallows Ctrl-C, and aborts the process when run in a thread.
+            "catch_sigint_signal": False,
+            **parameters,
+        }
+        if enumerate_all:
+            # On more than one worker it drops or repeats solutions, and still reports OPTIMAL.
+            settings |= {"enumerate_all_solutions": True, "num_workers": 1}
+        for name, value in settings.items():
+            if isinstance(value, list):
+                getattr(solver.parameters, name).extend(value)
+            else:
+                setattr(solver.parameters, name, value)
+        return solver
+
+
+class _Listener(cp_model.CpSolverSolutionCallback):
+    """Values are read only here: after a failed search CP-SAT gives zeros, in silence."""
+
+    def __init__(
+        self, on_solution: Callable[[Values], None], on_bound: Callable[[int], None] | None
+    ) -> None:
+        super().__init__()
+        self._on_solution, self._on_bound = on_solution, on_bound
+        self._outcome = Outcome()
+        self._error: Exception | None = None
+        self._closed = False
+
+    @property
+    def cut(self) -> bool:
+        return self._error is not None
+
+    def on_solution_callback(self) -> None:
+        if self._closed or self.cut:
+            return
+        self._outcome.solutions += 1
+        try:
+            self._on_solution(self)
+        except Exception as error:  # it must not unwind through the engine's C++
+            self._error = error
+            self.stop_search()
+
+    def on_bound(self, bound: float) -> None:
+        if not self._closed and math.isfinite(bound):
+            self._outcome.bound = _rounded_up(bound)
+            if self._on_bound:
+                self._on_bound(self._outcome.bound)
+
+    def close(self) -> Outcome:
+        self._closed = True
+        if self._error and not isinstance(self._error, Stopped):
+            raise self._error
+        return self._outcome
+
+
+def _rounded_up(bound: float) -> int:
+    """Objectives are whole numbers, but CP-SAT reports their bound as a float."""
+    return math.ceil(bound - 1e-6)

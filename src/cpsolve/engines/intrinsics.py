@@ -1,0 +1,52 @@
+"""The machine instructions behind the helpers in `kernels`."""
+
+# mypy: disable-error-code="untyped-decorator"
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, type_callable
+
+from cpsolve.engines import kernels
+
+
+@type_callable(kernels.is_set)
+def _type_is_set(_: Any) -> Any:
+    return lambda flag: types.boolean
+
+
+@lower_builtin(kernels.is_set, types.Array)
+def _atomic_load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    flag = context.make_array(signature.args[0])(context, builder, args[0])
+    value = builder.load_atomic(flag.data, "monotonic", 1)
+    return builder.icmp_unsigned("!=", value, value.type(0))
+
+
+@type_callable(kernels.prefetch)
+def _type_prefetch(_: Any) -> Any:
+    return lambda array, index: types.none
+
+
+@lower_builtin(kernels.prefetch, types.Array, types.Integer)
+def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, args[0])
+    address = builder.bitcast(builder.gep(array.data, [args[1]]), cgutils.voidptr_t)
+    word = ir.IntType(32)
+    shape = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
+    function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    for_reading, keep_close, data_cache = word(0), word(3), word(1)
+    builder.call(function, [address, for_reading, keep_close, data_cache])
+    return context.get_dummy_value()
+
+
+@type_callable(kernels.trailing_zeros)
+def _type_trailing_zeros(_: Any) -> Any:
+    return lambda bits: types.int64
+
+
+@lower_builtin(kernels.trailing_zeros, types.Integer)
+def _count_trailing_zeros(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    bits = context.cast(builder, args[0], signature.args[0], types.int64)
+    return builder.cttz(bits, cgutils.false_bit)

@@ -1,0 +1,89 @@
+"""Run work that cannot watch the budget in a thread, while the caller watches it instead.
+
+Native code holds off Python's signal handlers until it returns, so the calling thread only waits.
+"""
+
+import ctypes
+import itertools
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_EXCEPTION, Future, wait
+from typing import TypeVar
+
+from cpsolve.core.budget import Budget, Stopped
+
+T = TypeVar("T")
+
+THREAD_NAME = "cpsolve-worker"
+_POLL_SECONDS = 0.02
+_GRACE_SECONDS = 0.4
+
+
+def run_watched(
+    works: Sequence[Callable[[], T]], budget: Budget, ask_to_stop: Callable[[], None]
+) -> list[T]:
+    """Run each work in its own thread, and return their values.
+
+    When the budget runs out they are asked to stop, and may still return what they have. If they
+    are slow to, `Stopped` is raised and they wind down by themselves.
+    """
+    futures = [_start(work) for work in works]
+    try:
+        while not budget.exhausted():
+            done, running = wait(futures, _POLL_SECONDS, FIRST_EXCEPTION)
+            if not running or any(future.exception() for future in done):
+                break
+    finally:
+        # Asked again and again, since CP-SAT loses a request that comes before its search begins.
+        give_up_at = time.monotonic() + _GRACE_SECONDS
+        while not all(future.done() for future in futures) and time.monotonic() < give_up_at:
+            ask_to_stop()
+            wait(futures, _POLL_SECONDS)
+    values = [future.result() for future in futures if future.done()]
+    if len(values) < len(futures):
+        raise Stopped
+    return values
+
+
+def run_interruptibly(work: Callable[[], T], budget: Budget) -> T:
+    """Run plain Python that knows nothing of budgets, such as a model's declaration."""
+    working: list[int] = []
+    lock = threading.Lock()
+    # Python swallows an exception that lands in a finaliser, so it is sent again now and then.
+    due = itertools.cycle([True] + [False] * 5)
+
+    def enrolled() -> T:
+        working.append(threading.get_ident())
+        try:
+            return work()
+        finally:
+            with lock:
+                working.clear()
+
+    def raise_in_worker() -> None:
+        with lock:
+            if working and next(due):
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                    ctypes.c_ulong(working[0]), ctypes.py_object(Stopped)
+                )
+
+    budget.check()
+    return run_watched([enrolled], budget, raise_in_worker)[0]
+
+
+def any_winding_down() -> bool:
+    return any(thread.name == THREAD_NAME for thread in threading.enumerate())
+
+
+def _start(work: Callable[[], T]) -> Future[T]:
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, name=THREAD_NAME).start()
+    return future

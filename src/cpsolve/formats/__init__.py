@@ -1,0 +1,1 @@
+"""Map readers and writers, a file for each format."""

@@ -1,0 +1,53 @@
+"""The US Census Bureau's county adjacency layout.
+
+A county's first line holds its name, its code, and a neighbour's name and code. Its further
+neighbours follow with the first two cells empty. The codes are the labels, as names repeat.
+"""
+
+import re
+from collections.abc import Iterator
+
+from cpsolve.colouring.problem import MapColouring
+from cpsolve.core.words import quoted
+from cpsolve.formats.mentions import Mentions, to_map
+from cpsolve.formats.request import Request
+from cpsolve.formats.table.rows import Rows, sniff_separator
+
+_FURTHER_NEIGHBOUR = re.compile(
+    rb'(?m)(?:^|\r)(?:""|)([\t,;|])(?:""|)\1[^\r\n]+\1 *"?[0-9]+"? *\r?$'
+)
+_FIRST_LINE = re.compile(
+    rb'(?m)(?:^|\r)[^\r\n]+([\t,;|]) *"?[0-9]+"? *\1[^\r\n]+\1 *"?[0-9]+"? *\r?$'
+)
+
+
+def recognises(head: bytes) -> bool:
+    sample = b"\n".join(line[:200] for line in head.splitlines()[:50])
+    return bool(_FURTHER_NEIGHBOUR.search(sample) and _FIRST_LINE.search(sample))
+
+
+def read(request: Request) -> MapColouring:
+    names: dict[str, str] = {}
+    mentions = Mentions.of(_pairs(request, names))
+    # Codes are not a numbering, so gaps in them mean nothing.
+    return to_map(mentions.as_text(), request, names=names)
+
+
+def _pairs(request: Request, names: dict[str, str]) -> Iterator[tuple[str, str]]:
+    county = ""
+    for line, cells in Rows(request, request.separator or sniff_separator(request)):
+        if not county and not any(map(str.isdecimal, cells)):
+            request.notes.append(f"skipped line {line} as a heading")
+            continue
+        name, code, other_name, other, *rest = [*cells, "", "", ""]
+        county = code or county
+        # The published file has a line that lacks the county's name.
+        complete = other.isdecimal() or (code and not other and not other_name)
+        if not county.isdecimal() or not complete or any(rest[1:]) or (name and not code):
+            raise request.error(
+                "expected a county's name and code (or two empty cells) and then a neighbour's "
+                f"name and code, not {quoted(', '.join(cells))}",
+                line,
+            )
+        names.update((key, value) for key, value in ((code, name), (other, other_name)) if value)
+        yield county, other

@@ -1,0 +1,197 @@
+"""From the pairs that a file mentions to a map: which regions there are, and in what order."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cpsolve.colouring.labels import Labels, NumberLabels
+from cpsolve.colouring.problem import MAX_REGIONS, MapColouring
+from cpsolve.core.words import counted, quoted
+from cpsolve.formats.request import Request
+
+NOBODY = -1
+"""The neighbour of a region that is mentioned alone."""
+
+PLAIN_NUMBER = re.compile(r"0|[1-9][0-9]{0,8}")
+"""A label that can be kept as a 32-bit integer and printed back unchanged."""
+_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
+_MOST_LABELS_TO_PROOFREAD = 100_000
+
+LineOf = Callable[[int], int | None]
+"""Finds the line of the file that holds a row. It may be slow, and is called only for an error."""
+
+
+@dataclass
+class Mentions:
+    ends: NDArray[np.int32]
+    """A row for each pair: indexes into `names` or, without names, the labels themselves."""
+    names: list[str] | None = None
+    """The labels, in the order of their first mention."""
+
+    @classmethod
+    def of(cls, pairs: Iterable[tuple[str, str]]) -> "Mentions":
+        """An empty second label stands for no neighbour."""
+        index = {"": NOBODY}
+        flat = [index.setdefault(label, len(index) - 1) for pair in pairs for label in pair]
+        return cls(np.array(flat, np.int32).reshape(-1, 2), list(index)[1:]).simplified()
+
+    def simplified(self) -> "Mentions":
+        if self.names is None or not all(map(PLAIN_NUMBER.fullmatch, self.names)):
+            return self
+        return Mentions(np.array([*map(int, self.names), NOBODY], np.int32)[self.ends])
+
+    def as_text(self) -> "Mentions":
+        if self.names is not None:
+            return self
+        numbers = np.unique(self.ends[self.ends != NOBODY])
+        ends = np.where(self.ends == NOBODY, NOBODY, np.searchsorted(numbers, self.ends))
+        return Mentions(ends.astype(np.int32), list(map(str, numbers.tolist())))
+
+    def label(self, end: int) -> str:
+        return str(end) if self.names is None else self.names[end]
+
+
+def to_map(
+    mentions: Mentions,
+    request: Request,
+    line_of: LineOf = lambda _: None,
+    *,
+    declared: int | None = None,
+    names: dict[str, str] | None = None,
+) -> MapColouring:
+    """`declared` is the number of regions, if the file gives one. `--regions` overrides it."""
+    count = declared if request.regions is None else request.regions
+    if count is not None and count > MAX_REGIONS:
+        raise request.error(f"{count:,} regions are above the limit of {MAX_REGIONS:,}")
+    if count is None and not len(mentions.ends):
+        raise request.error("it holds no regions; write a pair of bordering regions on each line")
+    if count is not None and (request.regions is not None or _mostly_numbers(mentions)):
+        labels, ends = _one_to_n(mentions, count, request, line_of)
+    elif mentions.names is None:
+        labels, ends = _numbers_as_found(mentions.ends, request)
+    else:
+        labels, ends = _names_as_found(mentions.names, mentions.ends, request)
+        if count not in (None, len(labels)):
+            request.warnings.append(
+                f"the file begins by counting {count:,} regions, but names {len(labels):,}"
+            )
+    if len(ends) and ends[:, 1].min() == NOBODY:
+        ends = ends[ends[:, 1] != NOBODY]
+    return MapColouring.from_positions(
+        labels,
+        ends[:, 0],
+        ends[:, 1],
+        names=dict(names.items()) if names else None,
+        warnings=request.warnings,
+        notes=request.notes,
+    )
+
+
+Numbered = tuple[Labels, NDArray[np.int32]]
+"""The labels in output order, and the pairs as positions among them."""
+
+
+def _mostly_numbers(mentions: Mentions) -> bool:
+    return mentions.names is None or 2 * sum(map(str.isdecimal, mentions.names)) > len(
+        mentions.names
+    )
+
+
+def _one_to_n(mentions: Mentions, count: int, request: Request, line_of: LineOf) -> Numbered:
+    numbers = mentions.ends
+    spelled: dict[int, str] = {}
+    if mentions.names is not None:
+        values = []
+        for name in mentions.names:
+            value = int(name) if re.fullmatch("[0-9]{1,9}", name) else MAX_REGIONS + 1
+            values.append(value if spelled.setdefault(value, name) == name else MAX_REGIONS + 1)
+        numbers = np.array([*values, NOBODY], np.int32)[numbers]
+    first = int(not (numbers == 0).any() or (numbers == count).any())
+    outside = (numbers >= first + count) | (numbers == first - 1) & (numbers != NOBODY)
+    if outside.any():
+        row, side = divmod(int(outside.argmax()), 2)
+        raise request.error(
+            f"region {mentions.label(mentions.ends[row, side])} is not among the {count:,} "
+            f"regions {first}..{first + count - 1}; correct it, or the count (--regions N)",
+            line_of(row),
+        )
+    labels: Labels = NumberLabels(np.arange(first, first + count, dtype=np.int32))
+    if spelled:
+        labels = [spelled.get(number) or str(number) for number in range(first, first + count)]
+    return labels, _shifted(numbers, first)
+
+
+def _shifted(numbers: NDArray[np.int32], first: int) -> NDArray[np.int32]:
+    numbers -= first
+    return np.maximum(numbers, NOBODY, out=numbers)
+
+
+def _numbers_as_found(numbers: NDArray[np.int32], request: Request) -> Numbered:
+    highest = int(numbers.max())
+    compact = highest < 16 * numbers.size + 1024
+    if compact:
+        seen = np.zeros(highest + 2, bool)
+        seen[numbers] = True  # NOBODY marks the spare last place
+        found = np.flatnonzero(seen[:-1])
+    else:
+        found = np.unique(numbers[numbers != NOBODY])
+    first = min(int(found[0]), 1)
+    missing = highest - first + 1 - len(found)
+    if not missing:
+        return NumberLabels(found), _shifted(numbers, first)
+
+    gap = first + int((found != np.arange(first, first + len(found))).argmax())
+    request.warnings.append(
+        f"the numbering has gaps: {counted(missing, 'number')} up to {highest} never "
+        f"appear{'s' * (missing == 1)} (the first is {gap}); if they are islands, "
+        f"give --regions {highest - first + 1}"
+    )
+    positions = np.cumsum(seen)[numbers] - 1 if compact else np.searchsorted(found, numbers)
+    return NumberLabels(found), np.where(numbers == NOBODY, NOBODY, positions).astype(np.int32)
+
+
+def _names_as_found(names: list[str], ends: NDArray[np.int32], request: Request) -> Numbered:
+    if not all(map(_NUMBER.fullmatch, names)):
+        if len(names) <= _MOST_LABELS_TO_PROOFREAD:
+            _proofread(names, request)
+        return names, ends
+    values = np.array(list(map(float, names)))
+    if np.abs(values).max() >= 2**53:
+        from decimal import Decimal
+
+        values = np.array(list(map(Decimal, names)))
+    order = np.argsort(values, kind="stable")
+    labels = [names[index] for index in order.tolist()]
+    equal = np.flatnonzero(np.diff(values[order]) == 0)
+    if len(equal):
+        _warn_of_twins(labels[equal[0]], labels[equal[0] + 1], request)
+    positions = np.full(len(names) + 1, NOBODY, np.int32)
+    positions[order] = np.arange(len(names))
+    return labels, positions[ends]
+
+
+def _proofread(names: list[str], request: Request) -> None:
+    """Point out labels that are probably slips. They are kept as they are."""
+    words = [name for name in names if not _NUMBER.fullmatch(name)]
+    if len(words) <= 2 and len(names) >= 5 * len(words):
+        request.warnings.append(
+            f"every label is a number except {' and '.join(map(quoted, words))}; "
+            "check that no note or total was read as a region"
+        )
+    spellings: dict[str, str] = {}
+    for name in names:
+        key = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+        if spellings.setdefault(key, name) != name:
+            return _warn_of_twins(spellings[key], name, request)
+    return None
+
+
+def _warn_of_twins(one: str, other: str, request: Request) -> None:
+    request.warnings.append(
+        f"{quoted(one)} and {quoted(other)} are kept as two regions, since labels are text and "
+        "keep their leading zeros, case and spacing; if they are one, spell them alike"
+    )

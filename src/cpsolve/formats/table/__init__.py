@@ -1,0 +1,1 @@
+"""Tables: a border on each row, under any usual separator, title and header."""

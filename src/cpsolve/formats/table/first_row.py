@@ -1,0 +1,81 @@
+"""Decide what a table's first row is, where only the whole table can tell."""
+
+import numpy as np
+
+from cpsolve.core.words import quoted
+from cpsolve.formats.mentions import NOBODY, Mentions
+from cpsolve.formats.request import Request
+
+
+def counts_in_first_row(mentions: Mentions, request: Request, line: int) -> int | None:
+    """N, if the first row is `N M`: the numbers of regions and of pairs."""
+    if mentions.names is not None or not len(mentions.ends) or request.header is False:
+        return None
+    (regions, promised), rest = map(int, mentions.ends[0]), mentions.ends[1:]
+    if promised == NOBODY or (request.regions not in (None, regions) and not request.header):
+        return None
+    highest = int(rest.max(initial=0))
+    fits = 0 < regions >= highest and not (highest == regions and (rest == 0).any())
+    pairs = int((rest[:, 1] != NOBODY).sum())
+    both_readings = (
+        f"'{regions} {promised}' could be the counts of regions and pairs (--header), "
+        f"or a border between regions {regions} and {promised} (--no-header)"
+    )
+    if fits and (request.header or promised in (pairs, len(rest))):
+        if promised != pairs and promised != len(rest):
+            request.warnings.append(f"line {line} counts {promised} pairs, but {pairs} follow")
+        if promised <= regions + 1 and not request.header and request.regions is None:
+            request.warnings.append(f"line {line}: {both_readings}; it was read as the counts")
+        else:
+            request.notes.append(f"read line {line} as the counts of regions and pairs")
+        return regions
+    if (
+        fits
+        and pairs
+        and regions + 1 < promised <= regions * (regions - 1)
+        and 2 * highest > regions
+    ):
+        raise request.error(
+            f"{both_readings}; but {pairs} pairs follow, and region {promised} appears nowhere "
+            "else. Check that the file is whole, then give one of those flags",
+            line,
+        )
+    return None
+
+
+def rows_of_heading(mentions: Mentions, request: Request, lines: list[int], *, spaced: bool) -> int:
+    """How many rows are an unfamiliar header and the titles over it. `lines` numbers the first few.
+
+    A header's words appear nowhere else; but nor do the names of two regions alone on an island.
+    """
+    ends = mentions.ends
+    paired = np.flatnonzero(ends[: len(lines), 1] != NOBODY)
+    if mentions.names is None or request.header is False or not len(paired):
+        return 0
+    rows = int(paired[0]) + 1
+    # Names are numbered as they first appear, so those of the top rows are the lowest.
+    top = int(ends[:rows].max())
+    rest = ends[rows:]
+    if len(rest) < 2 or ((rest <= top) & (rest != NOBODY)).any() or top != rows:
+        return 0
+    times = np.bincount(rest[rest != NOBODY])
+    others = rest[rest[:, 1] != NOBODY]
+    if (times[others] == 1).all(axis=1).any():
+        return 0  # such islands are usual in this map
+    words = " and ".join(quoted(mentions.names[end]) for end in ends[rows - 1])
+    reading = "a border; give --header if it is a header"
+    if not spaced:
+        reading = "a header; give --no-header if it is a border"
+    request.warnings.append(
+        f"line {lines[rows - 1]}: {words} appear nowhere else, and were read as {reading}"
+    )
+    return 0 if spaced else rows
+
+
+def without_first(mentions: Mentions, rows: int) -> Mentions:
+    """Drop rows whose labels appear in no other row."""
+    if mentions.names is None or not rows:
+        return Mentions(mentions.ends[rows:], mentions.names)
+    dropped = int(mentions.ends[:rows].max()) + 1
+    ends = np.maximum(mentions.ends[rows:] - dropped, NOBODY)
+    return Mentions(ends, mentions.names[dropped:]).simplified()

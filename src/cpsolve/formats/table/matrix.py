@@ -1,0 +1,98 @@
+"""A square table with a row and a column for each region. A cell other than 0 is a border."""
+
+from collections.abc import Iterator
+from itertools import dropwhile, islice
+
+from cpsolve.colouring.problem import MapColouring
+from cpsolve.core.words import quoted
+from cpsolve.formats.mentions import Mentions, to_map
+from cpsolve.formats.table.layout import is_number
+from cpsolve.formats.table.rows import Row, Rows
+
+_NO, _YES = {"", "0", "-", "false", "no", "n"}, {"1", "x", "true", "yes", "y"}
+_MOST_TITLES = 5
+
+
+def recognises(rows: Rows) -> bool:
+    return _labelled_header(rows) is not None or _is_bare(rows)
+
+
+def read(rows: Rows) -> MapColouring:
+    request, header = rows.request, _labelled_header(rows)
+    if header:
+        labels = _column_labels(header, next(_below(rows, header)))
+        body = list(_below(rows, header))
+        for title in dropwhile(lambda row: row.line >= header.line, islice(rows, _MOST_TITLES)):
+            if title.line < header.line:
+                request.notes.append(f"skipped line {title.line} as a title")
+    else:
+        body = [Row(row.line, [str(at), *row.cells]) for at, row in enumerate(rows, 1)]
+        labels = [row.cells[0] for row in body]
+    request.notes.append("read the table as an adjacency matrix")
+    if len(set(labels)) < len(labels) or sorted(row.cells[0] for row in body) != sorted(labels):
+        raise request.error(
+            f"a matrix needs one row and one column for each region, but its {len(body)} rows do "
+            f"not match its {len(labels)} columns; check that the file is whole",
+            header and header.line,
+        )
+
+    def pairs() -> Iterator[tuple[str, str]]:
+        yield from ((label, "") for label in labels)
+        for line, (region, *cells) in body:
+            request.budget.check()
+            if len(cells) < len(labels) or any(cells[len(labels) :]):
+                raise request.error(f"expected {len(labels)} cells, not {len(cells)}", line)
+            for other, cell in zip(labels, cells, strict=False):
+                if cell != "0" and (marked := _marked(cell)) is not False:
+                    if marked is None:
+                        raise request.error(f"expected 0 or 1, not {quoted(cell)}", line)
+                    yield region, other
+
+    return to_map(Mentions.of(pairs()), request)
+
+
+def _marked(cell: str) -> bool | None:
+    if cell.lower() in _NO | _YES:
+        return cell.lower() in _YES
+    return float(cell.replace(",", ".")) != 0 if is_number(cell) else None
+
+
+def _below(rows: Rows, header: Row) -> Iterator[Row]:
+    return dropwhile(lambda row: row.line <= header.line, rows)
+
+
+def _column_labels(header: Row, first: Row) -> list[str]:
+    has_corner = len(header.cells) >= len(first.cells)
+    labels = header.cells[has_corner:]
+    while labels and not labels[-1]:
+        labels = labels[:-1]
+    return labels
+
+
+def _labelled_header(rows: Rows) -> Row | None:
+    top = list(islice(rows, _MOST_TITLES + 20))
+    for at, header in enumerate(top[:_MOST_TITLES]):
+        if not (body := top[at + 1 :]):
+            break
+        labels = _column_labels(header, body[0])
+        regions = [row.cells[0] for row in body]
+        if len(labels) < 2 or len(set(regions)) < max(2, len(regions)) or "" in labels:
+            continue
+        marks = all(_marked(cell) is not None for row in body for cell in row.cells[1:])
+        # Three numbers on each of three rows are far likelier to be weighted pairs.
+        cornered = len(header.cells) < len(body[0].cells) or not is_number(header.cells[0])
+        wide = all(len(row.cells) > len(labels) for row in body[:2])
+        binary = all(cell.lower() in _NO | _YES for row in body for cell in row.cells[1:])
+        named = not all(map(is_number, labels)) or not header.cells[0]
+        if set(regions) <= set(labels) and marks and wide and cornered and (binary or named):
+            return header
+    return None
+
+
+def _is_bare(rows: Rows) -> bool:
+    top = list(islice(rows, 3))
+    return (
+        len(top) == 3
+        and all(len(row.cells) > 2 and set(row.cells) <= {"0", "1"} for row in top)
+        and (sum(1 for _ in rows) == len(top[0].cells))
+    )

@@ -1,0 +1,99 @@
+"""Run one solver on one problem, and check what it says."""
+
+import threading
+from typing import Any
+
+from cpsolve.catalogue import REGISTRY
+from cpsolve.core.audit import audit
+from cpsolve.core.budget import DEFAULT_TIME_LIMIT, Budget, Observer, Stopped
+from cpsolve.core.errors import CheckError, InputError
+from cpsolve.core.problem import SEARCH, Problem
+from cpsolve.core.registry import Solver
+from cpsolve.core.result import Answer, Result
+
+
+def solve(
+    problem: Problem,
+    solver: str = "auto",
+    *,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    workers: int | None = None,
+    seed: int = 0,
+    memory_limit: int | None = None,
+    cancel: threading.Event | None = None,
+    observer: Observer | None = None,
+    **options: Any,
+) -> Result:
+    """Solve `problem`, and return a result that has passed the checker.
+
+    `options` are the puzzle's own, such as `colours=4`. Setting `cancel` from another thread ends
+    the run with its best answer so far. An answer that fails its check raises `CheckError`.
+    """
+    problem = with_options(problem, options)
+    budget = Budget(
+        time_limit,
+        workers=workers,
+        seed=seed,
+        memory_limit=memory_limit,
+        cancel=cancel,
+        observer=observer,
+    )
+    return run_solver(REGISTRY.find(problem.puzzle, solver), problem, budget)
+
+
+def with_options(problem: object, options: dict[str, Any]) -> Problem:
+    if not isinstance(problem, Problem):
+        raise InputError(
+            f"expected a problem, such as read_map(...) returns, not {type(problem).__name__}"
+        )
+    return problem.asking(**options)
+
+
+def run_solver(solver: Solver, problem: Problem, budget: Budget) -> Result:
+    """`solve`, on a budget whose clock may already be running."""
+    try:
+        answer = _answer(solver, problem, budget)
+        report = audit(problem, answer)
+    except CheckError as fault:
+        raise CheckError(f"the answer from {solver.name} failed its check: {fault}") from fault
+
+    settled = report.status in ("optimal", "infeasible", "complete")
+    warnings = list(problem.warnings)
+    gave_up = report.status == "unknown" and budget.stopped_by in ("time", "memory")
+    if gave_up and solver.kind == "declarative":
+        limit = "this machine's memory" if budget.stopped_by == "memory" else "the time limit"
+        warnings.append(f"the {solver.name} model is too large for {limit}; try --solver auto")
+    witness = answer.witness
+    if witness is None and (answer.bound or answer.impossible):
+        witness = {"kind": SEARCH}
+    return Result(
+        puzzle=problem.puzzle,
+        solver=solver.name,
+        problem=problem.describe(),
+        status=report.status,
+        stopped_by=None if settled else budget.stopped_by,
+        objective=report.objective,
+        bound=None if answer.bound is None else int(answer.bound),
+        witness=witness and problem.present_witness(witness),
+        warnings=warnings,
+        seconds=budget.seconds(),
+        stats={"nodes": 0, **answer.stats},
+        instance=problem,
+        plain_solution=answer.solution,
+    )
+
+
+def _answer(solver: Solver, problem: Problem, budget: Budget) -> Answer:
+    try:
+        # Importing an engine is booked to building, so that solve times can be compared.
+        with budget.phase("build"):
+            function = solver.load()
+        answer = function(problem, budget)
+    except MemoryError:
+        budget.stop("memory")
+        return Answer()
+    except Stopped:
+        return Answer()
+    if not isinstance(answer, Answer):
+        raise CheckError(f"it is a {type(answer).__name__}, not an Answer")
+    return answer

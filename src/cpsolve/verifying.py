@@ -1,0 +1,93 @@
+"""Check a saved result against its input, with no solver involved."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, get_args
+
+from cpsolve.core.audit import Audit, audit
+from cpsolve.core.errors import CheckError, InputError
+from cpsolve.core.problem import Problem
+from cpsolve.core.result import SCHEMA, Answer, Result, Status
+from cpsolve.solving import with_options
+
+
+@dataclass(frozen=True)
+class Verification:
+    checked: list[str] = field(default_factory=list)
+    """Claims that the checker confirmed."""
+    unchecked: list[str] = field(default_factory=list)
+    """Claims that rest on the solver's word."""
+    failed: list[str] = field(default_factory=list)
+
+    @property
+    def valid(self) -> bool:
+        return not self.failed
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"valid": self.valid, **vars(self)}
+
+
+def verify(problem: Problem, result: Result | Mapping[str, Any], **options: Any) -> Verification:
+    """Check `result`, or its JSON form, against `problem`."""
+    problem = with_options(problem, options)
+    saved = result.to_dict() if isinstance(result, Result) else result
+    _require_result(saved, problem.puzzle)
+    try:
+        problem = _as_saved(problem, saved.get("problem") or {})
+        report = audit(problem, _claims(problem, saved))
+        _require_earned(saved, report)
+    except CheckError as fault:
+        return Verification(failed=[str(fault)])
+    return Verification(report.checked, report.unchecked)
+
+
+def _require_result(saved: object, puzzle: str) -> None:
+    if not isinstance(saved, Mapping) or saved.get("status") not in get_args(Status):
+        raise InputError("this is not a cpsolve result; save one with --json")
+    if saved.get("schema", SCHEMA) != SCHEMA:
+        raise InputError(f"the result has schema {saved['schema']!r}; this version reads {SCHEMA}")
+    if saved.get("puzzle", puzzle) != puzzle:
+        raise InputError(f"this is a result for {saved['puzzle']!r}, not for {puzzle!r}")
+    for name in ("problem", "witness"):
+        if not isinstance(saved.get(name) or {}, Mapping):
+            raise InputError(f"the result's {name!r} should be an object")
+
+
+def _as_saved(problem: Problem, described: Mapping[str, Any]) -> Problem:
+    """Take up the question that the result answers, and make sure that the instance is the same."""
+    given = problem.describe()
+    question = {
+        name: value
+        for name, value in described.items()
+        if name in problem.options and name not in given
+    }
+    problem = problem.asking(**question)
+    for name, value in problem.describe().items():
+        if described.get(name, value) != value:
+            raise CheckError(
+                f"the result is for another problem: its {name} is {described[name]}, not {value}"
+            )
+    return problem
+
+
+def _claims(problem: Problem, saved: Mapping[str, Any]) -> Answer:
+    solution, witness = saved.get("solution"), saved.get("witness")
+    return Answer(
+        solution=None if solution is None else problem.recover(solution),
+        bound=saved.get("bound"),
+        witness=problem.recover_witness(dict(witness)) if witness else None,
+        impossible=saved["status"] == "infeasible",
+    )
+
+
+def _require_earned(saved: Mapping[str, Any], report: Audit) -> None:
+    if saved.get("objective") != report.objective:
+        raise CheckError(
+            f"the objective is given as {saved.get('objective')}, "
+            f"but the solution's is {report.objective}"
+        )
+    modest = saved["status"] == "feasible" and report.status == "optimal"
+    if saved["status"] != report.status and not modest:
+        raise CheckError(
+            f"the status is given as {saved['status']}, but the rest supports {report.status}"
+        )

@@ -1,0 +1,208 @@
+import csv
+import io
+from contextlib import suppress
+from functools import partial
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cpsolve import InputError, read_map
+from cpsolve.formats import scan
+from tests.support import labelled_borders
+
+
+def borders(text):
+    return {frozenset(pair.split("-")) for pair in text.split()}
+
+
+@pytest.mark.parametrize(
+    ("content", "labels", "expected"),
+    [
+        ("10 9\n9 2\n2 11\n", "2 9 10 11", "10-9 9-2 2-11"),
+        ("b a\na c\n", "b a c", "b-a a-c"),
+        ("4\n0 1\n1 2\n", "0 1 2 3", "0-1 1-2"),
+        ("3\n", "1 2 3", ""),
+        ("3\n01 02\n", "01 02 3", "01-02"),
+        ("-99,2.5\n2.5,1\n", "-99 1 2.5", ""),
+        ("(1, 2), (2, 3)\n(3, 1)\n", "1 2 3", "1-2 2-3 3-1"),
+        ("[('a', 'b'), ('b', 'c')]", "a b c", "a-b b-c"),
+        ("1 2\r2 3\r", "1 2 3", "1-2 2-3"),
+        ('# note\na#1,b\n"#c",b\n', "a#1 b #c", "a#1-b #c-b"),
+        ('a, "b,c"\na,d\n', "a b,c d", "a-b,c a-d"),
+        ("sep=;\nfrom;to\na;b\n", "a b", "a-b"),
+        ("My map\nLeft Right\n1 2\n2 3\n", "1 2 3", "1-2 2-3"),
+        ("Borders, 2024\nfrom,to\na,b\nb,c\n", "a b c", "a-b b-c"),
+        ("Kommune;Grenser\na;b\nb;c\n", "a b c", "a-b b-c"),
+        ("Haiti Dominica\na b\nb c\n", "Haiti Dominica a b c", "Haiti-Dominica a-b b-c"),
+        ("from,to\na,b\nfrom,to\nb,c\n", "a b c", "a-b b-c"),
+        ("m,\na,b\nb,a\na,c\n", "m a b c", "a-b a-c"),
+        (",from,to\n0,1,2\n1,2,3\n", "1 2 3", "1-2 2-3"),
+        ("id,source,target\n1,1,2\n2,2,3\n", "1 2 3", "1-2 2-3"),
+        ("x,a,b\ny,b,c\n", "a b c", "a-b b-c"),
+        ("1 2 0,5\n2 3 1,5\n", "1 2 3", "1-2 2-3"),
+        ("1 2 7\n1 3 1\n", "1 2 3", "1-2 1-3"),
+        ("4 2\n1 2 0.5\n2 3 1.5\n", "1 2 3 4", "1-2 2-3"),
+        ("Ay|01|Bee|02\nBee|02|Ay|03\n", "01 02 03", "01-02 02-03"),
+        ("1: 2 3\n4:\n", "1 2 3 4", "1-2 1-3"),
+        ("0 1 1\n1 0 0\n1 0 0\n", "1 2 3", "1-2 1-3"),
+        (
+            '"A, X"\t01\t"B, X"\t02\n\t\t"C, X"\t03\n\t03\t"B, X"\t02\n',
+            "01 02 03",
+            "01-02 01-03 03-02",
+        ),
+    ],
+)
+def test_reads(file, content, labels, expected):
+    problem = read_map(file(content))
+    assert list(problem.labels) == labels.split()
+    assert not expected or labelled_borders(problem) == borders(expected)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "expected"),
+    [
+        ("3 2\n1 2\n1 3\n", {"header": False}, "3-2 1-2 1-3"),
+        ("6 10\n1 2\n5 6\n", {"header": True}, "1-2 5-6"),
+        ("a,b\nb,c\n", {"header": True}, "b-c"),
+        ("from,to\na,b\n", {"header": False}, "from-to a-b"),
+        ("p,q,r\na,b,c\nb,c,a\n", {"columns": ["p", "r"]}, "a-c b-a"),
+        ("a,b,c\nb,c,a\n", {"columns": "2,3"}, "b-c c-a"),
+        ("1 2 3\n2 3 4\n", {"format": "pairs"}, "1-2 2-3"),
+        ("1 2 3\n2 4\n", {"format": "adjacency"}, "1-2 1-3 2-4"),
+        ("a;x,b\nb,c;y\n", {"separator": ","}, "a;x-b b-c;y"),
+    ],
+)
+def test_options_settle_a_doubt(file, content, options, expected):
+    assert labelled_borders(read_map(file(content), **options)) == borders(expected)
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "cause"),
+    [
+        ("3\n1 2\n\n2 4\n", 4, "region 4 is not among"),
+        ("3\n0 1\n2 3\n", 2, "region 0 is not among"),
+        ("3\n1 2\n2 x\n", 3, "region x is not among"),
+        ("1 2\n2 3 4\n3 1\n", 2, "3 cells"),
+        ("a,b\nb,c\n,d\n", 3, "empty"),
+        ('a,b\n"b,c\n"c",d\n', 2, "never closed"),
+        ("a,b,c\nb,c,a\nc,a,b\n", 1, "--columns"),
+        ("p edge 2 1\ne 0 1\n", 2, "counts from 1"),
+        ("p edge 2 1\ne 1\n", 2, "expected 'e"),
+        ("p edge 1000000000000 0\n", 1, "above the limit"),
+        ("1000000000000\n1 2\n", None, "above the limit"),
+        ("", None, "empty"),
+        ("# only a comment\n", None, "no regions"),
+        ("from,to\n", None, "no regions"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", None, "not a text file"),
+    ],
+)
+def test_bad_input_names_the_file_line_and_cause(file, content, line, cause):
+    with pytest.raises(InputError, match=cause) as raised:
+        read_map(path := file(content))
+    assert (raised.value.file, raised.value.line) == (str(path), line)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name", "guessed"),
+    [
+        *((code, "Łódź", False) for code in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")),
+        ("latin-1", "Doña Ana", True),
+        ("cp1250", "Łódź Śląsk", True),
+        ("cp1251", "Северный Озёрный", True),
+    ],
+)
+def test_encodings(file, encoding, name, guessed):
+    problem = read_map(file(f"{name},b\nb,c\n".encode(encoding)))
+    assert problem.labels[0] == name
+    assert any("--encoding" in warning for warning in problem.warnings) == guessed
+
+
+LABELS = st.text("abXé 0,;|\"'#", min_size=1, max_size=5).map(str.strip).filter(bool)
+
+
+@given(
+    st.lists(st.tuples(LABELS, LABELS), min_size=1, max_size=8),
+    st.sampled_from(",;|\t"),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_any_labels_come_back_from_a_quoted_table(file, pairs, separator, newline, encoding):
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator=newline, quoting=csv.QUOTE_ALL)
+    writer.writerows([("from", "to"), *pairs])
+    problem = read_map(file(text.getvalue().encode(encoding)))
+    assert set(problem.labels) == {label for pair in pairs for label in pair}
+    assert labelled_borders(problem) == {frozenset(pair) for pair in pairs if pair[0] != pair[1]}
+
+
+def outcome(path):
+    try:
+        problem = read_map(path)
+    except InputError as error:
+        return str(error)
+    return list(problem.labels), problem.borders.tolist(), problem.warnings, problem.notes
+
+
+CELLS = st.sampled_from(
+    [
+        "1",
+        "2",
+        "3",
+        "17",
+        "07",
+        "a",
+        "b",
+        "é",
+        "",
+        " a ",
+        '"a"',
+        ' "b" ',
+        '"x""y"',
+        '"a,b"',
+        "#",
+        '"',
+        "a\xa0",
+    ]
+)
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+@settings(max_examples=300)
+@given(
+    st.lists(st.lists(CELLS, min_size=2, max_size=2) | st.lists(CELLS, max_size=3), max_size=6),
+    st.sampled_from([",", " ", "\t", "; "]),
+    st.sampled_from(["\n", "\r\n"]),
+)
+def test_the_fast_path_reads_what_the_plain_one_does(file, compiled, rows, separator, newline):
+    path = file(newline.join(separator.join(row) for row in [["1", "2"], ["2", "3"], *rows]))
+    plainly = outcome(path)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(scan, "SCAN_FROM_BYTES", 0)
+        patch.setattr(scan, "_ROWS_PER_BATCH", 3)
+        patch.setattr(scan, "scan", partial(scan.scan, compiled=compiled))
+        assert outcome(path) == plainly
+
+
+@pytest.mark.parametrize(
+    ("head", "line"), [("", "{} {}"), ("from,to\n", '"r {}",r {}'), ("p edge 200 199\n", "e {} {}")]
+)
+def test_regular_files_do_take_the_fast_path(file, monkeypatch, head, line):
+    def recording(*arguments, real=scan.scan):
+        scans.append(real(*arguments))
+        return scans[-1]
+
+    path = file(head + "\n".join(line.format(n, n + 1) for n in range(1, 200)))
+    plainly, scans = outcome(path), []
+    monkeypatch.setattr(scan, "SCAN_FROM_BYTES", 0)
+    monkeypatch.setattr(scan, "scan", recording)
+    assert outcome(path) == plainly
+    assert [len(scanned.mentions.ends) for scanned in scans] == [199]
+
+
+@settings(max_examples=1000)
+@given(st.text('0123 \t\n\r,;:"#()ab-.', max_size=30).map(str.encode) | st.binary(max_size=30))
+def test_any_bytes_give_a_map_or_an_input_error(file, content):
+    with suppress(InputError):
+        problem = read_map(file(content))
+        assert problem.borders.max(initial=-1) < problem.regions
