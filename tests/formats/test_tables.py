@@ -44,6 +44,7 @@ def borders(text):
         ("1 2 7\n1 3 1\n", "1 2 3", "1-2 1-3"),
         ("4 2\n1 2 0.5\n2 3 1.5\n", "1 2 3 4", "1-2 2-3"),
         ("Ay|01|Bee|02\nBee|02|Ay|03\n", "01 02 03", "01-02 02-03"),
+        ('region,neighbours\na,"b, c"\nb,"a, c"\nc,a\n', "a b c", "a-b a-c b-c"),
         ("1: 2 3\n4:\n", "1 2 3 4", "1-2 1-3"),
         ("0 1 1\n1 0 0\n1 0 0\n", "1 2 3", "1-2 1-3"),
         (
@@ -87,6 +88,8 @@ def test_options_settle_a_doubt(file, content, options, expected):
         ("a,b\nb,c\n,d\n", 3, "empty"),
         ('a,b\n"b,c\n"c",d\n', 2, "never closed"),
         ("a,b,c\nb,c,a\nc,a,b\n", 1, "--columns"),
+        (",p,q\nP,0,1\nQ,1,0\n", 1, "one row and one column"),
+        (",P,Q\nP,0,1\nQ,?,0\n", 3, "expected 0 or 1"),
         ("p edge 2 1\ne 0 1\n", 2, "counts from 1"),
         ("p edge 2 1\ne 1\n", 2, "expected 'e"),
         ("p edge 1000000000000 0\n", 1, "above the limit"),
@@ -131,7 +134,7 @@ def test_any_labels_come_back_from_a_quoted_table(file, pairs, separator, newlin
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator, lineterminator=newline, quoting=csv.QUOTE_ALL)
     writer.writerows([("from", "to"), *pairs])
-    problem = read_map(file(text.getvalue().encode(encoding)))
+    problem = read_map(file(text.getvalue().encode(encoding)), "pairs")
     assert set(problem.labels) == {label for pair in pairs for label in pair}
     assert labelled_borders(problem) == {frozenset(pair) for pair in pairs if pair[0] != pair[1]}
 

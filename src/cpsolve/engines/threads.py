@@ -63,7 +63,8 @@ def run_interruptibly(work: Callable[[], T], budget: Budget) -> T:
 
     def raise_in_worker() -> None:
         with lock:
-            if working and next(due):
+            send = next(due)
+            if working and send:
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(
                     ctypes.c_ulong(working[0]), ctypes.py_object(Stopped)
                 )

@@ -14,10 +14,10 @@ from cpsolve.formats.request import Request
 from cpsolve.formats.table.rows import Rows, sniff_separator
 
 _FURTHER_NEIGHBOUR = re.compile(
-    rb'(?m)(?:^|\r)(?:""|)([\t,;|])(?:""|)\1[^\r\n]+\1 *"?[0-9]+"? *\r?$'
+    rb'(?m)(?:^|\r)(?:""|)([\t,;|])(?:""|)\1[^\r\n]+\1 *"?[0-9]+"? *(?:\1|\r?$)'
 )
 _FIRST_LINE = re.compile(
-    rb'(?m)(?:^|\r)[^\r\n]+([\t,;|]) *"?[0-9]+"? *\1[^\r\n]+\1 *"?[0-9]+"? *\r?$'
+    rb'(?m)(?:^|\r)[^\r\n]+([\t,;|]) *"?[0-9]+"? *\1[^\r\n]+\1 *"?[0-9]+"? *(?:\1|\r?$)'
 )
 
 
@@ -39,11 +39,11 @@ def _pairs(request: Request, names: dict[str, str]) -> Iterator[tuple[str, str]]
         if not county and not any(map(str.isdecimal, cells)):
             request.notes.append(f"skipped line {line} as a heading")
             continue
-        name, code, other_name, other, *rest = [*cells, "", "", ""]
+        name, code, other_name, other, *_ = [*cells, "", "", ""]
         county = code or county
         # The published file has a line that lacks the county's name.
         complete = other.isdecimal() or (code and not other and not other_name)
-        if not county.isdecimal() or not complete or any(rest[1:]) or (name and not code):
+        if not county.isdecimal() or not complete or (name and not code):
             raise request.error(
                 "expected a county's name and code (or two empty cells) and then a neighbour's "
                 f"name and code, not {quoted(', '.join(cells))}",

@@ -184,7 +184,7 @@ def _proofread(names: list[str], request: Request) -> None:
         )
     spellings: dict[str, str] = {}
     for name in names:
-        key = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+        key = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".,")
         if spellings.setdefault(key, name) != name:
             return _warn_of_twins(spellings[key], name, request)
     return None

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+import numpy as np
+
 from cpsolve.colouring.problem import MapColouring
 from cpsolve.core.words import quoted
 from cpsolve.formats.mentions import Mentions, to_map
@@ -13,6 +15,7 @@ from cpsolve.formats.table.layout import is_count, is_heading
 from cpsolve.formats.table.rows import Row, Rows, first_lines, is_comment, numbered_lines
 
 _HEAD = re.compile(r'\s*(?:"((?:[^"]|"")*)"\s*|([^":\t;|]+)):(.*)', re.DOTALL)
+_LIST = re.compile(r"[,;|]|^\[.*\]$|^[0-9]+( +[0-9]+)+$")
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -34,6 +37,36 @@ def read_with_colons(request: Request) -> MapColouring:
 
 def read_cells(rows: Rows) -> MapColouring:
     return _from_lists(list(rows), rows.request)
+
+
+def with_lists_spread(mentions: Mentions, request: Request) -> Mentions:
+    """In a table of pairs, read a neighbour cell such as `B, C` as the list that it is."""
+    if mentions.names is None:
+        return mentions
+    names, ends = mentions.names, mentions.ends
+    has_row = np.zeros(len(names), bool)
+    has_row[ends[:, 0]] = True
+    only_neighbours = [names[at] for at in np.flatnonzero(~has_row).tolist()]
+    lists = {name: _listed(name) for name in filter(_LIST.search, only_neighbours)}
+    regions = set(names) if lists else set()
+    # `Cook, IL` is a name: its parts are not regions.
+    if 2 * sum(not regions.isdisjoint(parts) for parts in lists.values()) <= len(lists):
+        return mentions
+    request.warnings.append(
+        f"cells such as {quoted(next(iter(lists)))} were read as lists of neighbours; "
+        "if they are names, give --format pairs"
+    )
+    cells = [*names, ""]
+    return Mentions.of(
+        (cells[a], neighbour)
+        for a, b in ends.tolist()
+        for neighbour in lists.get(cells[b]) or [cells[b]]
+    )
+
+
+def _listed(cell: str) -> list[str]:
+    parts = re.split("[,;|]" if re.search("[,;|]", cell) else " ", cell.strip("[]"))
+    return [label for part in parts if (label := part.strip(" '\""))]
 
 
 def _colon_rows(request: Request) -> Iterator[Row]:

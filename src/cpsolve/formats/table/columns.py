@@ -96,7 +96,8 @@ class _Table:
             return None
         # Whole-number weights meet the regions' numbers by chance.
         by_chance = self.has_weights() and self.numeric(sharing[0][1])
-        return None if by_chance else sharing[0]
+        flags = self._values(sharing[0]) <= {"0", "1", "yes", "no"}
+        return None if by_chance or flags else sharing[0]
 
     def named_as_opposites(self) -> Pair | None:
         words = {at: words_of(self.headings[at]) for at in self.used if self.headings[at:]}
@@ -116,7 +117,7 @@ class _Table:
                 continue
             ids, names = sorted(pairs, key=self._wordiness)
             # A state's code beside a county's name is no id: it has far fewer values.
-            enough = len(self._values(ids)) >= 0.9 * len(self._values(names))
+            enough = len(self._values(ids)) >= 0.7 * len(self._values(names))
             if enough and not self.numeric(names[0]):
                 return ids
         return None

@@ -1,7 +1,7 @@
 """A square table with a row and a column for each region. A cell other than 0 is a border."""
 
 from collections.abc import Iterator
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, takewhile
 
 from cpsolve.colouring.problem import MapColouring
 from cpsolve.core.words import quoted
@@ -22,17 +22,18 @@ def read(rows: Rows) -> MapColouring:
     if header:
         labels = _column_labels(header, next(_below(rows, header)))
         body = list(_below(rows, header))
-        for title in dropwhile(lambda row: row.line >= header.line, islice(rows, _MOST_TITLES)):
-            if title.line < header.line:
-                request.notes.append(f"skipped line {title.line} as a title")
+        for title in takewhile(lambda row: row.line < header.line, rows):
+            request.notes.append(f"skipped line {title.line} as a title")
     else:
         body = [Row(row.line, [str(at), *row.cells]) for at, row in enumerate(rows, 1)]
         labels = [row.cells[0] for row in body]
     request.notes.append("read the table as an adjacency matrix")
     if len(set(labels)) < len(labels) or sorted(row.cells[0] for row in body) != sorted(labels):
+        odd = sorted({row.cells[0] for row in body}.symmetric_difference(labels))
+        cause = f"{quoted(odd[0])} has only one of them" if odd else "a label is repeated"
         raise request.error(
-            f"a matrix needs one row and one column for each region, but its {len(body)} rows do "
-            f"not match its {len(labels)} columns; check that the file is whole",
+            f"a matrix needs one row and one column for each region, but {cause}; "
+            "correct it, or give --format pairs if this is no matrix",
             header and header.line,
         )
 
@@ -70,21 +71,21 @@ def _column_labels(header: Row, first: Row) -> list[str]:
 
 
 def _labelled_header(rows: Rows) -> Row | None:
+    """A loose match, so that a damaged matrix gets its own error and is never read as pairs."""
     top = list(islice(rows, _MOST_TITLES + 20))
     for at, header in enumerate(top[:_MOST_TITLES]):
-        if not (body := top[at + 1 :]):
+        if len(body := top[at + 1 :]) < 2:
             break
-        labels = _column_labels(header, body[0])
-        regions = [row.cells[0] for row in body]
-        if len(labels) < 2 or len(set(regions)) < max(2, len(regions)) or "" in labels:
+        labels = {label.casefold() for label in _column_labels(header, body[0])}
+        regions = {row.cells[0].casefold() for row in body}
+        cells = [cell for row in body for cell in row.cells[1:]]
+        if len(regions) < len(body) or 2 * len(regions & labels) <= len(regions):
             continue
-        marks = all(_marked(cell) is not None for row in body for cell in row.cells[1:])
         # Three numbers on each of three rows are far likelier to be weighted pairs.
         cornered = len(header.cells) < len(body[0].cells) or not is_number(header.cells[0])
-        wide = all(len(row.cells) > len(labels) for row in body[:2])
-        binary = all(cell.lower() in _NO | _YES for row in body for cell in row.cells[1:])
         named = not all(map(is_number, labels)) or not header.cells[0]
-        if set(regions) <= set(labels) and marks and wide and cornered and (binary or named):
+        marks = sum(_marked(cell) is not None if named else cell in _NO | _YES for cell in cells)
+        if cornered and len(body[0].cells) > len(labels) > 1 and marks > 0.7 * len(cells):
             return header
     return None
 

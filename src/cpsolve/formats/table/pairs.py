@@ -7,8 +7,9 @@ from cpsolve.colouring.problem import MapColouring
 from cpsolve.core.words import counted, quoted
 from cpsolve.formats import scan
 from cpsolve.formats.digits import number_rows
-from cpsolve.formats.mentions import Mentions, to_map
+from cpsolve.formats.mentions import NOBODY, Mentions, to_map
 from cpsolve.formats.request import Request
+from cpsolve.formats.table.adjacency import with_lists_spread
 from cpsolve.formats.table.columns import choose_columns
 from cpsolve.formats.table.first_row import counts_in_first_row, rows_of_heading, without_first
 from cpsolve.formats.table.layout import Layout, find_layout, is_number
@@ -40,10 +41,15 @@ def read(rows: Rows, *, surely_pairs: bool = False) -> MapColouring:
             skipped = rows_of_heading(
                 mentions, request, lines, spaced=rows.separator == WHITE_SPACE
             )
+    mentions = without_first(mentions, skipped)
+    if not surely_pairs:
+        mentions = with_lists_spread(mentions, request)
+    if len(mentions.ends) > 1 and mentions.ends[:, 1].max() == NOBODY:
+        request.warnings.append("no row names a neighbour; check the file, or give --columns")
     return to_map(
-        without_first(mentions, skipped),
+        mentions,
         request,
-        lambda row: next(islice(table.body(), row + skipped, None)).line,
+        lambda row: next((found.line for found in islice(table.body(), row + skipped, None)), None),
         declared=declared,
     )
 
@@ -95,7 +101,9 @@ class _Table:
             self._check_width(row)
         if not cells[first]:
             raise self._request.error(
-                f"column {first + 1} is empty; each row must name its own region", row.line
+                f"column {first + 1} is empty; each row must name its own region "
+                f"(if the neighbour comes first, give --columns {second + 1},{first + 1})",
+                row.line,
             )
         return cells[first], cells[second]
 
