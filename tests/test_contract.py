@@ -22,6 +22,10 @@ class Cases:
     impossible: Problem
     endless: Problem
     """No exact solver can finish it."""
+    endless_if_inexact: Problem | None = None
+
+    def too_hard_for(self, solver):
+        return (not solver.exact and self.endless_if_inexact) or self.endless
 
 
 CASES = {
@@ -30,6 +34,19 @@ CASES = {
         optimum=4,
         impossible=cpsolve.MapColouring.from_pairs(WHEEL).asking(colours=3),
         endless=generate("mycielski", 9),
+    ),
+    "queens": Cases(
+        easy=cpsolve.Queens(8),
+        optimum=None,
+        impossible=cpsolve.Queens(3),
+        endless=cpsolve.Queens(24, count=True),
+        endless_if_inexact=cpsolve.Queens(40_000),
+    ),
+    "river": Cases(
+        easy=cpsolve.RiverCrossing.missionaries(),
+        optimum=11,
+        impossible=cpsolve.RiverCrossing.missionaries(4, 4),
+        endless=cpsolve.RiverCrossing.missionaries(10**6, 10**5, 3),
     ),
 }
 JSON_FIELDS = {
@@ -76,17 +93,17 @@ def test_its_json_has_the_common_shape_and_verifies(solver, cases):
 
 
 def test_stops_at_the_time_limit_without_a_false_claim(solver, cases):
-    result = cpsolve.solve(cases.endless, solver.name, time_limit=0.3)
+    result = cpsolve.solve(cases.too_hard_for(solver), solver.name, time_limit=0.3)
     assert result.status in ("feasible", "unknown")
-    assert result.stopped_by in (["time"] if solver.exact else ["time", None])
+    assert result.stopped_by in ("time", "memory" if solver.exact else None)
 
 
 def test_stops_when_cancelled(solver, cases):
     cancel = threading.Event()
     threading.Timer(0.2, cancel.set).start()
-    result = cpsolve.solve(cases.endless, solver.name, time_limit=None, cancel=cancel)
+    result = cpsolve.solve(cases.too_hard_for(solver), solver.name, time_limit=None, cancel=cancel)
     assert result.status in ("feasible", "unknown")
-    assert result.stopped_by in (["interrupt"] if solver.exact else ["interrupt", None])
+    assert result.stopped_by in ("interrupt", "memory" if solver.exact else None)
 
 
 def test_one_worker_and_one_seed_give_one_answer_even_from_two_threads(solver, cases):

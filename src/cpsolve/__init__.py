@@ -15,6 +15,8 @@ from cpsolve.verifying import Verification, verify
 if TYPE_CHECKING:
     from cpsolve.colouring.problem import MapColouring
     from cpsolve.formats.reading import read_map
+    from cpsolve.queens.problem import Queens
+    from cpsolve.river.problem import RiverCrossing
 
 __version__ = "0.1.0"
 
@@ -26,7 +28,9 @@ __all__ = [
     "InputError",
     "MapColouring",
     "Observer",
+    "Queens",
     "Result",
+    "RiverCrossing",
     "Solver",
     "Verification",
     "compare",
@@ -40,6 +44,8 @@ __all__ = [
 # Imported on first use, so that one puzzle does not pay for another's libraries.
 _LATE = {
     "MapColouring": "cpsolve.colouring.problem",
+    "Queens": "cpsolve.queens.problem",
+    "RiverCrossing": "cpsolve.river.problem",
     "read_map": "cpsolve.formats.reading",
 }
 

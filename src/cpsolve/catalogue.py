@@ -2,6 +2,8 @@
 
 from cpsolve.colouring.solvers import SOLVERS as COLOURING
 from cpsolve.core.registry import Registry, Solver
+from cpsolve.queens.solvers import SOLVERS as QUEENS
+from cpsolve.river.solvers import SOLVERS as RIVER
 
 REGISTRY = Registry()
 
@@ -16,5 +18,5 @@ def solvers(puzzle: str | None = None) -> list[Solver]:
     return REGISTRY.solvers(puzzle)
 
 
-for _solver in (*COLOURING,):
+for _solver in (*COLOURING, *QUEENS, *RIVER):
     register(_solver)

@@ -1,14 +1,14 @@
 """Run several solvers on one problem, and look for contradictions between them."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 from typing import Any
 
 from cpsolve.catalogue import REGISTRY
 from cpsolve.core.budget import Budget, Observer
-from cpsolve.core.errors import CheckError, InputError
+from cpsolve.core.errors import CheckError, InputError, Unsupported
 from cpsolve.core.problem import Problem
 from cpsolve.core.registry import Solver
 from cpsolve.core.result import Result
@@ -47,7 +47,7 @@ def compare(
     observer: Observer | None = None,
     **options: Any,
 ) -> Comparison:
-    """Run the named solvers, or all of the puzzle's, in turn, each under its own time limit."""
+    """Run the named solvers, or all that take the question, in turn, each under its own limit."""
     problem = with_options(problem, options)
     results, faults = [], []
     for solver in _chosen(problem, solvers):
@@ -61,6 +61,9 @@ def compare(
         )
         try:
             results.append(run_solver(solver, problem, budget))
+        except Unsupported:
+            if solvers is not None:
+                raise
         except CheckError as fault:
             faults.append(str(fault))
             results.append(_rejected(solver, problem, budget, fault))
@@ -72,13 +75,24 @@ def compare(
 def contradictions(results: Sequence[Result]) -> Iterator[str]:
     """Two different optima show up here too: the lower beats the other's bound."""
     for one, other in permutations(results, 2):
-        if one.plain_solution is not None and other.status == "infeasible":
+        found = one.count or one.count_at_least or 0
+        if (one.plain_solution is not None or found) and other.status == "infeasible":
             yield f"{one.solver} found a solution, but {other.solver} claims that there is none"
         elif one.objective is not None and other.bound is not None and one.objective < other.bound:
             yield (
                 f"{one.solver} reached {one.objective}, "
                 f"but {other.solver} claims that nothing is below {other.bound}"
             )
+        elif other.status == "complete" and found > (other.count or 0):
+            yield f"{one.solver} found {found} solutions, but {other.solver}'s total is {other.count}"
+        elif other.status == "complete" and _listed(one) - (_listed(other) or _listed(one)):
+            yield f"{one.solver} lists a solution that is missing from {other.solver}'s full list"
+
+
+def _listed(result: Result) -> set[Hashable]:
+    if (problem := result.instance) is None:
+        return set()
+    return {problem.canonical(problem.recover(saved)) for saved in result.solutions or ()}
 
 
 def _chosen(problem: Problem, names: Sequence[str] | None) -> list[Solver]:

@@ -53,6 +53,12 @@ def run_solver(solver: Solver, problem: Problem, budget: Budget) -> Result:
     """`solve`, on a budget whose clock may already be running."""
     try:
         answer = _answer(solver, problem, budget)
+        if answer.solution is not None and problem.beyond_horizon(answer.solution):
+            budget.stop("horizon")
+            answer = Answer(bound=answer.bound, stats=answer.stats)
+        if problem.enumerating and answer.count is None and answer.solutions is None:
+            answer.count, answer.complete = 0, answer.impossible
+            answer.solutions = [] if problem.all else None
         report = audit(problem, answer)
     except CheckError as fault:
         raise CheckError(f"the answer from {solver.name} failed its check: {fault}") from fault
@@ -74,6 +80,9 @@ def run_solver(solver: Solver, problem: Problem, budget: Budget) -> Result:
         stopped_by=None if settled else budget.stopped_by,
         objective=report.objective,
         bound=None if answer.bound is None else int(answer.bound),
+        count=answer.count if answer.complete or problem.all else None,
+        count_at_least=None if answer.complete else answer.count,
+        solutions=answer.solutions and list(map(problem.present, answer.solutions)),
         witness=witness and problem.present_witness(witness),
         warnings=warnings,
         seconds=budget.seconds(),

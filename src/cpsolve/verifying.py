@@ -72,7 +72,13 @@ def _as_saved(problem: Problem, described: Mapping[str, Any]) -> Problem:
 
 def _claims(problem: Problem, saved: Mapping[str, Any]) -> Answer:
     solution, witness = saved.get("solution"), saved.get("witness")
+    count, solutions = saved.get("count"), saved.get("solutions")
+    if not isinstance(solutions, list | None):
+        raise CheckError("the solutions should be a list")
     return Answer(
+        count=saved.get("count_at_least") if count is None else count,
+        solutions=solutions and list(map(problem.recover, solutions)),
+        complete=saved["status"] == "complete",
         solution=None if solution is None else problem.recover(solution),
         bound=saved.get("bound"),
         witness=problem.recover_witness(dict(witness)) if witness else None,

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from cpsolve.cli.puzzle import PuzzleArguments
 from cpsolve.core.budget import Budget
+from cpsolve.core.errors import InputError
 from cpsolve.core.files import display_name
 from cpsolve.core.problem import Problem, Witness
 from cpsolve.core.result import Result
@@ -102,6 +103,9 @@ class Colour(MapFile, PuzzleArguments):
             yield f"not known whether {asked} enough" if self.colours else "no colouring found"
         if result.witness and result.bound and result.bound > 1:
             yield f"at least {result.bound} are needed: {_reason(result.witness)}"
+
+    def draw(self, result: Result, path: str) -> None:
+        raise InputError("maps cannot be drawn; leave out --plot")
 
 
 def _map(problem: Problem | None) -> "MapColouring":

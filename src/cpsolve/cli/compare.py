@@ -68,12 +68,21 @@ def _row(result: Result) -> list[str]:
         result.solver,
         REGISTRY.find(result.puzzle, result.solver).kind,
         f"{status} ({result.stopped_by})" if result.stopped_by else status,
-        _number(result.objective),
+        _answer(result),
         _number(result.bound),
         f"{result.seconds['build']:.3f}",
         f"{result.seconds['solve']:.3f}",
         _number(result.stats["nodes"]),
     ]
+
+
+def _answer(result: Result) -> str:
+    if result.enumerated:
+        cut = result.count_at_least is not None
+        found = f"{result.count_at_least:,} or more" if cut else _number(result.count)
+        return found if result.objective is None else f"{found} at {result.objective:,}"
+    solved = result.objective is None and result.plain_solution is not None
+    return "found" if solved else _number(result.objective)
 
 
 def _number(value: int | None) -> str:

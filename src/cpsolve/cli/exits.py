@@ -19,5 +19,8 @@ class Exit(IntEnum):
 def exit_for(result: Result) -> Exit:
     if result.stopped_by == "interrupt":
         return Exit.INTERRUPTED
+    counting = result.instance is not None and result.instance.count
+    if counting and result.count is None and result.stopped_by != "limit":
+        return Exit.NO_ANSWER
     by_status = {"infeasible": Exit.NONE_EXISTS, "unknown": Exit.NO_ANSWER}
     return by_status.get(result.status, Exit.ANSWER)

@@ -16,10 +16,12 @@ from cpsolve.cli import compare, generate, solve, solvers, terminal, verify
 from cpsolve.cli.colour import Colour
 from cpsolve.cli.exits import Exit
 from cpsolve.cli.options import RunOptions, command
+from cpsolve.cli.queens import Queens
+from cpsolve.cli.river import River
 from cpsolve.core.errors import CheckError, InputError
-from cpsolve.engines.threads import any_winding_down
+from cpsolve.core.threads import any_winding_down
 
-PUZZLES = (Colour,)
+PUZZLES = (Colour, Queens, River)
 
 
 def _group(help_text: str) -> typer.Typer:
@@ -102,6 +104,9 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # Both shorten start-up: nothing here multiplies matrices, and imports make no garbage.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(200_000)
     code = run()
     try:
         sys.stdout.flush()

@@ -12,6 +12,10 @@ from typer import Option
 from cpsolve.cli.exits import Exit
 
 JsonFlag = Annotated[bool, Option("--json", help="Print JSON.")]
+AllFlag = Annotated[bool, Option("--all", help="List every solution, as it is found.")]
+CountFlag = Annotated[bool, Option("--count", help="Count the solutions.")]
+LimitOption = Annotated[int | None, Option(metavar="K", help="Stop after K solutions.")]
+HorizonOption = Annotated[int | None, Option(metavar="T", help="Accept no plan longer than T.")]
 
 
 @dataclass

@@ -3,11 +3,12 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from cpsolve.core.budget import Budget
 from cpsolve.core.problem import Problem
 from cpsolve.core.result import Result
+from cpsolve.core.words import counted
 
 
 class PuzzleArguments(ABC):
@@ -17,13 +18,14 @@ class PuzzleArguments(ABC):
     """The puzzle's name, then other spellings of it."""
     unit: ClassVar[str]
     """What the objective counts."""
+    picture_types: ClassVar[tuple[str, ...]] = (".svg", ".png", ".pdf")
 
     @abstractmethod
     def load(self, budget: Budget) -> Problem: ...
 
-    @abstractmethod
     def introduction(self, problem: Problem) -> Iterator[str]:
         """The lines that say what was read."""
+        return iter(())
 
     @abstractmethod
     def text(self, result: Result) -> Iterator[str]:
@@ -33,5 +35,23 @@ class PuzzleArguments(ABC):
     def summary(self, result: Result) -> Iterator[str]:
         """What was found, in a phrase; then any lines of explanation."""
 
+    @abstractmethod
+    def draw(self, result: Result, path: str) -> None: ...
+
+    def listed(self, problem: Problem, solution: Any, number: int) -> Iterator[str]:
+        """One solution of `--all`, as text."""
+        yield json.dumps(solution) + "\n"
+
     def json_solution(self, result: Result) -> Iterator[str]:
         yield json.dumps(result.solution)
+
+
+def enumeration_summary(result: Result, noun: str) -> str:
+    if result.count_at_least is None:
+        return counted(result.count or 0, noun)
+    return f"at least {counted(result.count_at_least, noun)}; the total is not known"
+
+
+def lower_bound(result: Result) -> Iterator[str]:
+    if result.bound and result.bound != result.objective:
+        yield f"no plan can do better than {result.bound:,}"

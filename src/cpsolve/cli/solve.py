@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 from typer import Option
@@ -13,6 +14,7 @@ from cpsolve.cli.exits import Exit, exit_for
 from cpsolve.cli.options import RunOptions
 from cpsolve.cli.puzzle import PuzzleArguments
 from cpsolve.core.budget import DEFAULT_TIME_LIMIT, Budget, Stopped
+from cpsolve.core.files import require_destination
 from cpsolve.core.problem import Problem
 from cpsolve.core.registry import Solver
 from cpsolve.core.result import Result
@@ -30,10 +32,15 @@ _STOPS = {
 @dataclass
 class SolveOptions:
     solver: Annotated[str, Option(metavar="NAME", help="`cpsolve solvers` lists them.")] = "auto"
+    plot: Annotated[str | None, Option(metavar="FILE", help="Draw the answer, as SVG or PNG.")] = (
+        None
+    )
 
 
 def solve(puzzle: PuzzleArguments, choice: SolveOptions, run: RunOptions) -> Exit:
     solver = REGISTRY.find(puzzle.names[0], choice.solver)
+    if choice.plot is not None:
+        require_destination("--plot", choice.plot, puzzle.picture_types)
     display = terminal.Display(puzzle.unit, quiet=run.quiet, trace=run.trace)
     budget = Budget(
         run.seconds(DEFAULT_TIME_LIMIT), workers=run.workers, seed=run.seed, observer=display
@@ -44,11 +51,16 @@ def solve(puzzle: PuzzleArguments, choice: SolveOptions, run: RunOptions) -> Exi
             result = _unread(solver, budget)
         else:
             introduce(puzzle, problem, run)
+            if not run.json:
+                display.stream(partial(puzzle.listed, problem))
             with terminal.ctrl_c_sets(budget.cancel):
                 result = run_solver(solver, problem, budget)
 
     if run.json:
         terminal.answer(_json(puzzle, result))
+    elif problem and problem.enumerating:
+        if problem.count and result.count is not None:
+            terminal.answer([f"{result.count}\n"])
     elif result.plain_solution is not None:
         terminal.answer(puzzle.text(result))
     warn(result.warnings[len(problem.warnings) if problem else 0 :])
@@ -57,6 +69,11 @@ def solve(puzzle: PuzzleArguments, choice: SolveOptions, run: RunOptions) -> Exi
         terminal.say(f"{headline} ({result.solver}, {result.seconds['total']:.2f} s)")
         for line in (*details, *([_STOPS[result.stopped_by]] if result.stopped_by else [])):
             terminal.say(line)
+    if choice.plot is not None:
+        if result.plain_solution is None:
+            warn([f"there is no solution to draw, so {choice.plot} was not written"])
+        else:
+            puzzle.draw(result, choice.plot)
     return Exit.INTERRUPTED if budget.cancel.is_set() else exit_for(result)
 
 

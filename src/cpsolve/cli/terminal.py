@@ -3,9 +3,9 @@
 import signal
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cpsolve.core.budget import Observer
 from cpsolve.core.errors import InputError
@@ -86,22 +86,40 @@ class Display(Observer):
         self._state = "working"
         self._announced: set[str] = set()
         self._live: Progress | None = None
+        self._timer: threading.Timer | None = None
+        self._as_text: Callable[[Any, int], Iterable[str]] | None = None
+        self._listed = 0
 
     @contextmanager
     def live(self) -> Iterator[None]:
         if self._quiet or self.tracing or not sys.stderr.isatty():
             yield
             return
-        timer = threading.Timer(_PROGRESS_AFTER_SECONDS, self._show)
-        timer.start()
+        self._timer = threading.Timer(_PROGRESS_AFTER_SECONDS, self._show)
+        self._timer.start()
         try:
             yield
         finally:
-            timer.cancel()
-            timer.join()
-            if self._live:
-                self._live.stop()
-                self._live = None
+            self.hide()
+
+    def hide(self) -> None:
+        """End the live line, which would garble anything printed beside it."""
+        if self._timer:
+            self._timer.cancel()
+            self._timer.join()
+        if self._live:
+            self._live.stop()
+        self._timer = self._live = None
+
+    def stream(self, as_text: Callable[[Any, int], Iterable[str]]) -> None:
+        """Print each enumerated solution as it comes."""
+        self.streaming, self._as_text = True, as_text
+
+    def solution(self, solution: Any) -> None:
+        self._listed += 1
+        if self._as_text:
+            self.hide()
+            answer(self._as_text(solution, self._listed))
 
     def progress(self, objective: int | None, bound: int | None) -> None:
         best = "no answer yet" if objective is None else f"best {objective:,} {self._unit}"

@@ -27,7 +27,8 @@ Example: cpsolve verify colour data/south_america.csv --result result.json
 class VerifyOptions:
     result: Annotated[str, Option(metavar="RESULT.json", help="What --json printed.")]
     solver: Annotated[str | None, Option(hidden=True)] = None
-    """Accepted, so that a solving command can be repeated word for word."""
+    plot: Annotated[str | None, Option(hidden=True)] = None
+    """These two are accepted so that a solving command can be repeated word for word."""
 
 
 def verify(puzzle: PuzzleArguments, options: VerifyOptions, run: RunOptions) -> Exit:

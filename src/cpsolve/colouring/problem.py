@@ -124,8 +124,7 @@ class MapColouring(Problem):
         return beside
 
     def describe(self) -> dict[str, Any]:
-        question = {} if self.colours is None else {"colours": self.colours}
-        return {"regions": self.regions, "borders": len(self.borders), **question}
+        return {"regions": self.regions, "borders": len(self.borders), **self._question()}
 
     def check_solution(self, solution: Any) -> int:
         return check.colouring(self.labels, self.borders, solution)

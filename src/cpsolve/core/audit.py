@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from numbers import Integral
+from typing import Any
 
 from cpsolve.core.errors import CheckError
 from cpsolve.core.problem import Problem
@@ -27,6 +28,8 @@ def audit(problem: Problem, answer: Answer) -> Audit:
     if answer.solution is not None:
         _audit_solution(problem, answer, report)
     _audit_proof(problem, answer, report)
+    if answer.count is not None or answer.complete or answer.solutions is not None:
+        _audit_enumeration(problem, answer, report)
     return report
 
 
@@ -66,3 +69,37 @@ def _audit_proof(problem: Problem, answer: Answer, report: Audit) -> None:
         report.checked.append(f"{claim}: the {answer.witness['kind']} witness proves it")
     else:
         raise CheckError(f"it claims that {claim}, but its witness proves only {proved}")
+
+
+def _audit_enumeration(problem: Problem, answer: Answer, report: Audit) -> None:
+    count = answer.count
+    if count is None or not is_integer(count) or count < 0:
+        raise CheckError(f"the count {count!r} is not a whole number")
+    if answer.solutions is not None:
+        _audit_list(problem, answer.solutions, count, report)
+    if count and report.status == "infeasible":
+        raise CheckError(f"it counts {count} solutions, yet claims that there is none")
+    if not answer.complete:
+        if count or answer.solution is not None:
+            report.status = "feasible"
+        if count and answer.solutions is None:
+            report.unchecked.append(f"there are at least {count} solutions: they are not listed")
+    elif count:
+        if report.objective is not None and report.status != "optimal":
+            raise CheckError("it counts the best solutions without a bound that shows them best")
+        report.status = "complete"
+        report.unchecked.append(f"there are {count} in all: only the solver's search says so")
+    elif report.status != "infeasible":
+        raise CheckError("its total is 0, yet it does not claim that there is no solution")
+
+
+def _audit_list(problem: Problem, solutions: list[Any], count: int, report: Audit) -> None:
+    if len(solutions) != count:
+        raise CheckError(f"it counts {count} solutions, but lists {len(solutions)}")
+    for number, solution in enumerate(solutions, 1):
+        if problem.check_solution(solution) != report.objective:
+            raise CheckError(f"solution {number} of the list does not have the stated objective")
+    if len(set(map(problem.canonical, solutions))) < count:
+        raise CheckError("the list of solutions has a repeat")
+    if count:
+        report.checked.append(f"the {count} listed solutions are valid and distinct")

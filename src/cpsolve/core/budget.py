@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from numbers import Real
 from typing import Any, Literal
@@ -28,6 +28,8 @@ class Observer:
 
     tracing = False
     """Textbook solvers word their steps only when this is set."""
+    streaming = False
+    """When set, enumerated solutions go to `solution` alone, and are not kept in the result."""
 
     def progress(self, objective: int | None, bound: int | None) -> None:
         """The best answer so far, or the proved bound, has improved."""
@@ -40,6 +42,12 @@ class Observer:
 
     def solution(self, solution: Any) -> None:
         """An enumeration has found, and the checker has passed, one more solution."""
+
+    def tracer(self) -> Callable[..., None]:
+        """A function from a format string and its values to `step`, free when not tracing."""
+        if not self.tracing:
+            return lambda *_: None
+        return lambda text, *values: self.step(text.format(*values))
 
 
 class Budget:

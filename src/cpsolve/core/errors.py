@@ -14,6 +14,10 @@ class InputError(ValueError):
         self.cause, self.file, self.line = cause, file, line
 
 
+class Unsupported(InputError):
+    """This solver does not answer this kind of question. `compare` passes over it."""
+
+
 class CheckError(Exception):
     """An answer failed its check. It is never shown as a result."""
 

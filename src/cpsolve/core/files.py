@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
@@ -45,6 +45,15 @@ def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
         raise InputError("no such file; check the name and the folder", name) from None
     except OSError as error:
         raise InputError(f"it cannot be read: {error.strerror or error}", name) from None
+
+
+def require_destination(option: str, path: PathLike, suffixes: Sequence[str]) -> None:
+    """Refuse, before any work is done, a file that could not be written afterwards."""
+    name = os.fspath(path)
+    if Path(name).suffix.lower() not in suffixes:
+        raise InputError(f"{option} writes {', '.join(suffixes)}; end the name with one", name)
+    if not Path(name).parent.is_dir():
+        raise InputError("its folder does not exist; make it first", name)
 
 
 @contextmanager

@@ -2,9 +2,10 @@
 
 import dataclasses
 from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sized
 from typing import Any, ClassVar, Self
 
-from cpsolve.core.errors import InputError, unknown_name
+from cpsolve.core.errors import InputError, unknown_name, whole_number
 
 Witness = dict[str, Any]
 """Why nothing better exists: a `kind`, and whatever that kind needs."""
@@ -26,12 +27,31 @@ class Problem(ABC):
 
     warnings: tuple[str, ...] = ()
 
+    # Questions that some puzzles take. Those make fields of them.
+    all: bool = False
+    count: bool = False
+    limit: int | None = None
+    horizon: int | None = None
+
     def asking(self, **options: Any) -> Self:
         """The same instance with another question."""
         for name in options:
             if name not in self.options:
                 raise InputError(unknown_name(f"{self.puzzle} option", name, self.options))
+        if options.get("all") or options.get("count"):
+            options = {"all": False, "count": False, **options}
         return dataclasses.replace(self, **options) if options else self  # type: ignore[type-var]
+
+    @property
+    def enumerating(self) -> bool:
+        return self.all or self.count
+
+    def beyond_horizon(self, plan: Sized) -> bool:
+        return self.horizon is not None and len(plan) > self.horizon
+
+    def canonical(self, solution: Any) -> Hashable:
+        """The one solution that stands for all those that an enumeration counts as the same."""
+        return tuple(solution)
 
     @property
     def ceiling(self) -> int | None:
@@ -64,3 +84,21 @@ class Problem(ABC):
 
     def recover_witness(self, saved: Witness) -> Witness:
         return saved
+
+    def _question(self) -> dict[str, Any]:
+        """The options that are set, for `describe`."""
+        chosen = {name: getattr(self, name) for name in self.options}
+        return {name: v for name, v in chosen.items() if v is not None and v is not False}
+
+    def _settle_enumeration(self, *, implied: bool = False) -> None:
+        """Check `all`, `count` and `limit`. A limit alone asks for the list."""
+        if self.all and self.count:
+            raise InputError("--all and --count do not go together; --all gives the count too")
+        if self.limit is not None:
+            object.__setattr__(self, "limit", whole_number("--limit", self.limit, 1))
+        if (implied or self.limit) and not self.count:
+            object.__setattr__(self, "all", True)
+
+    def _settle_horizon(self) -> None:
+        if self.horizon is not None:
+            object.__setattr__(self, "horizon", whole_number("--horizon", self.horizon, 0))

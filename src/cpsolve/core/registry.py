@@ -46,6 +46,26 @@ class Solver:
         return spec.origin if spec else None
 
 
+def family(puzzle: str, package: str) -> Callable[..., Solver]:
+    """A short way to describe a puzzle's own solvers. Each is `solve` in the file of its name."""
+
+    def describe(
+        name: str,
+        kind: Kind,
+        summary: str,
+        model: str | None = None,
+        *,
+        exact: bool = True,
+        at: str | None = None,
+    ) -> Solver:
+        function = f"{package}.{at or name + ':solve'}"
+        return Solver(
+            puzzle, name, function, kind, exact, summary, model and f"cpsolve_models.{model}"
+        )
+
+    return describe
+
+
 class Registry:
     def __init__(self) -> None:
         self._by_puzzle: dict[str, dict[str, Solver]] = {}

@@ -23,6 +23,11 @@ class Answer:
     impossible: bool = False
     """The solver has proved that no solution exists."""
     stats: dict[str, Any] = field(default_factory=dict)
+    count: int | None = None
+    """How many solutions an enumeration found."""
+    solutions: list[Any] | None = None
+    complete: bool = False
+    """The enumeration finished, so `count` is the total."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -36,6 +41,11 @@ class Result:
     stopped_by: StopReason | None = None
     objective: int | None = None
     bound: int | None = None
+    count: int | None = None
+    """The number of solutions listed, or the total. None for a count that was cut short."""
+    count_at_least: int | None = None
+    """How far an enumeration got before it was cut short."""
+    solutions: list[Any] | None = field(default=None, repr=False)
     witness: Witness | None = field(default=None, repr=False)
     warnings: list[str] = field(default_factory=list)
     seconds: dict[str, float] = field(default_factory=dict, repr=False)
@@ -45,6 +55,10 @@ class Result:
     """The problem that was solved; None if the run was stopped while reading it."""
     plain_solution: Any = field(default=None, repr=False)
     """The solution as solvers hold it. For a map, an array of colours in region order."""
+
+    @property
+    def enumerated(self) -> bool:
+        return self.count is not None or self.count_at_least is not None
 
     @cached_property
     def solution(self) -> Any:
@@ -69,6 +83,11 @@ class Result:
             "seconds": {phase: round(spent, 4) for phase, spent in self.seconds.items()},
             "stats": {"nodes": 0, **self.stats},
         }
+        if self.enumerated:
+            fields["count"] = self.count
+        for name in ("count_at_least", "solutions"):
+            if getattr(self, name) is not None:
+                fields[name] = getattr(self, name)
         if with_solution:
             fields["solution"] = self.solution
         return fields

@@ -6,7 +6,7 @@ from typing import Any
 import constraint
 
 from cpsolve.core.budget import Budget
-from cpsolve.engines.threads import run_interruptibly
+from cpsolve.core.threads import run_interruptibly
 
 # Rough cost of one constraint, with its entries in the solver's tables.
 _BYTES_PER_CONSTRAINT = 400

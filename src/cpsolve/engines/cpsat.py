@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from ortools.sat.python import cp_model
 
 from cpsolve.core.budget import Budget, Stopped
-from cpsolve.engines.threads import run_interruptibly, run_watched
+from cpsolve.core.threads import run_interruptibly, run_watched
 
 T = TypeVar("T")
 

@@ -5,6 +5,7 @@ nothing: its caller passes every array in. It calls only the helpers below and k
 file, because numba's cache does not notice an edit anywhere else.
 """
 
+import threading
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, ParamSpec, TypeAlias, TypeVar
@@ -13,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cpsolve.core.budget import Budget
-from cpsolve.engines.threads import run_watched
+from cpsolve.core.threads import run_watched
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -22,6 +23,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 Array: TypeAlias = NDArray[Any]
 
 MARKED: list[Callable[..., Any]] = []
+_ticket_lock = threading.Lock()
 _RANDOM_MODULUS = 2**31 - 1
 
 
@@ -33,6 +35,13 @@ def kernel(function: F) -> F:
 def is_set(flag: Array) -> bool:
     """Read a flag that another thread sets. Compiled, the read is never hoisted out of a loop."""
     return bool(flag[0])
+
+
+def take_ticket(counter: Array) -> int:
+    """Add one to a 64-bit counter that threads share, and return what it was."""
+    with _ticket_lock:
+        counter[0] += 1
+        return int(counter[0] - 1)
 
 
 def prefetch(array: Array, index: int) -> None:

@@ -11,7 +11,7 @@ from cpsolve.colouring.best import Best
 from cpsolve.colouring.problem import MapColouring
 from cpsolve.core.budget import Budget, Stopped
 from cpsolve.core.result import Answer
-from cpsolve.engines.threads import run_interruptibly
+from cpsolve.core.threads import run_interruptibly
 
 
 def solve(problem: MapColouring, budget: Budget) -> Answer:
@@ -33,6 +33,7 @@ class Search:
         self.trail: list[tuple[int, int]] = []
         """The coloured regions in order, each with the number of colours in use by then."""
         self.nodes = 0
+        self.trace = budget.observer.tracer()
 
     def run(self) -> None:
         clique = self.large_clique()
@@ -44,7 +45,7 @@ class Search:
             self.budget.check()
             if not self.uncoloured:
                 self.best.offer(self.colour)
-                self.trace(f"found a colouring with {self.in_use} colours")
+                self.trace("found a colouring with {} colours", self.in_use)
                 limit = self.in_use - 1
                 while self.trail and self.in_use > limit:
                     region, after = self.back_up()
@@ -74,11 +75,11 @@ class Search:
         for colour in range(after + 1, min(limit, self.in_use + 1) + 1):
             if colour not in self.seen[region]:
                 return colour
-            self.trace(f"reject {self.problem.labels[region]} = {colour}: a neighbour has it")
+            self.trace("reject {} = {}: a neighbour has it", self.problem.labels[region], colour)
         return None
 
     def paint(self, region: int, colour: int) -> None:
-        self.trace(f"try {self.problem.labels[region]} = {colour}")
+        self.trace("try {} = {}", self.problem.labels[region], colour)
         self.nodes += 1
         self.trail.append((region, max(self.in_use, colour)))
         self.colour[region] = colour
@@ -95,7 +96,7 @@ class Search:
             self.seen[other][colour] -= 1
             if not self.seen[other][colour]:
                 del self.seen[other][colour]
-        self.trace(f"back up from {self.problem.labels[region]} = {colour}")
+        self.trace("back up from {} = {}", self.problem.labels[region], colour)
         return region, colour
 
     def large_clique(self) -> list[int]:
@@ -109,7 +110,3 @@ class Search:
                     clique.append(region)
             largest = max(largest, clique, key=len)
         return largest
-
-    def trace(self, step: str) -> None:
-        if self.budget.observer.tracing:
-            self.budget.observer.step(f"[{len(self.trail)}] {step}")

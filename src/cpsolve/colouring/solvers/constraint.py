@@ -7,8 +7,8 @@ from cpsolve.colouring.best import Best
 from cpsolve.colouring.problem import MapColouring
 from cpsolve.core.budget import Budget, Stopped
 from cpsolve.core.result import Answer
+from cpsolve.core.threads import run_interruptibly
 from cpsolve.engines.constraint import Engine
-from cpsolve.engines.threads import run_interruptibly
 from cpsolve_models.colouring_constraint import colouring
 from cpsolve_models.colouring_start import clique_and_palette
 

@@ -6,7 +6,7 @@ from itertools import count
 from cpsolve.colouring.problem import MapColouring
 from cpsolve.core.budget import Budget
 from cpsolve.core.result import Answer
-from cpsolve.engines.threads import run_interruptibly
+from cpsolve.core.threads import run_interruptibly
 
 
 def solve(problem: MapColouring, budget: Budget) -> Answer:

@@ -4,7 +4,7 @@ import pytest
 
 from cpsolve import Budget
 from cpsolve.core.budget import Stopped
-from cpsolve.engines.threads import run_interruptibly, run_watched
+from cpsolve.core.threads import run_interruptibly, run_watched
 
 
 def test_endless_python_is_interrupted_and_its_thread_ends():

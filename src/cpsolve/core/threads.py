@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, wait
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from cpsolve.core.budget import Budget, Stopped
 
@@ -18,6 +18,7 @@ T = TypeVar("T")
 THREAD_NAME = "cpsolve-worker"
 _POLL_SECONDS = 0.02
 _GRACE_SECONDS = 0.4
+_FREED_AT_ONCE = 200_000
 
 
 def run_watched(
@@ -71,6 +72,19 @@ def run_interruptibly(work: Callable[[], T], budget: Budget) -> T:
 
     budget.check()
     return run_watched([enrolled], budget, raise_in_worker)[0]
+
+
+def discard(*containers: Any) -> None:
+    """Empty large lists, sets and dicts in the background. Freeing millions of nodes takes seconds."""
+
+    def empty() -> None:
+        for container in containers:
+            pop = getattr(container, "popitem", container.pop)
+            while container:
+                pop()
+
+    if sum(map(len, containers)) > _FREED_AT_ONCE:
+        _start(empty)
 
 
 def any_winding_down() -> bool:

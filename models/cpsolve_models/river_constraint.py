@@ -1,0 +1,85 @@
+"""A river crossing as bounded planning, for python-constraint.
+
+Variables    one for each time 0..T, whose value is the near bank: how many of each kind are there
+Domains      the banks that keep the rules, on that side of the river and on the other
+Constraints  each bank follows from the last by a load that fits, can row, and keeps the rules
+             no situation comes twice, since a best plan never needs one to
+             everyone starts on the near bank, and ends on the far one, at most at `max_cost`
+
+Without the ending it asks for any loop-free walk. If there is none of some length, then no longer
+plan is needed, and that is how a puzzle is proved impossible.
+"""
+
+from collections.abc import Mapping
+from functools import cache, partial
+from itertools import product
+
+from constraint import AllDifferentConstraint, Constraint, Problem
+
+from cpsolve_models.river_terms import Rule, Terms
+
+Group = tuple[int, ...]
+"""How many of each kind are in one place."""
+
+
+def crossing_plan(
+    terms: Terms, crossings: int, *, arrive: bool = True, max_cost: int | None = None
+) -> Problem:
+    everyone = tuple(kind.number for kind in terms.kinds)
+    bank_rules = [rule for rule in terms.rules if rule.on_banks]
+    boat_rules = [rule for rule in terms.rules if rule.in_boat]
+    safe = [
+        near
+        for near in product(*(range(number + 1) for number in everyone))
+        if all(_obeys(rule, near) and _obeys(rule, minus(everyone, near)) for rule in bank_rules)
+    ]
+
+    @cache
+    def can_leave(before: Group, after: Group) -> bool:
+        load = minus(before, after)
+        rowed = any(n and kind.rows for n, kind in zip(load, terms.kinds, strict=True))
+        fits = min(load) >= 0 and sum(load) <= terms.boat
+        return rowed and fits and all(_obeys(rule, load) for rule in boat_rules)
+
+    model = Problem()
+    model.addVariables(range(crossings + 1), safe or [everyone])
+    model.addConstraint(lambda near: near == everyone and near in safe, [0])
+    if arrive:
+        model.addConstraint(lambda near: not any(near), [crossings])
+    for t in range(crossings):
+        # A return is a departure run backwards.
+        model.addConstraint(can_leave, (t + 1, t) if t % 2 else (t, t + 1))
+    for boat_side in range(min(2, crossings)):
+        model.addConstraint(AllDifferentConstraint(), range(boat_side, crossings + 1, 2))
+    if max_cost is not None:
+        model.addConstraint(_CostAtMost(terms, crossings, max_cost))
+    return model
+
+
+def minus(group: Group, part: Group) -> Group:
+    return tuple(a - b for a, b in zip(group, part, strict=True))
+
+
+def _obeys(rule: Rule, group: Group) -> bool:
+    who, others, unless = (sum(group[k] for k in ks) for ks in (rule.who, rule.others, rule.unless))
+    return not who or unless > 0 or others <= (who if rule.test == "never_outnumbered_by" else 0)
+
+
+class _CostAtMost(Constraint):  # type: ignore[misc]
+    """Fails as soon as the crossings so far, with the least for the rest, cost too much."""
+
+    def __init__(self, terms: Terms, crossings: int, limit: int) -> None:
+        self._cost = cache(partial(_cost, terms))
+        self._least = min(kind.cost for kind in terms.kinds)
+        self._crossings, self._limit = crossings, limit
+
+    def __call__(self, _: object, __: object, near: Mapping[int, Group], *___: object) -> bool:
+        known = [self._cost(near[t], near[t + 1]) for t in near if t + 1 in near]
+        return sum(known) + (self._crossings - len(known)) * self._least <= self._limit
+
+
+def _cost(terms: Terms, before: Group, after: Group) -> int:
+    aboard = list(zip(terms.kinds, map(abs, minus(before, after)), strict=True))
+    if terms.fare == "sum":
+        return sum(kind.cost * number for kind, number in aboard)
+    return max((kind.cost for kind, number in aboard if number), default=0)

@@ -1,0 +1,68 @@
+"""`cpsolve queens`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar
+
+from typer import Argument, Option
+
+from cpsolve.cli.options import AllFlag, CountFlag, LimitOption
+from cpsolve.cli.puzzle import PuzzleArguments, enumeration_summary
+from cpsolve.core.budget import Budget
+from cpsolve.core.problem import Problem
+from cpsolve.core.result import Result
+from cpsolve.core.words import counted
+from cpsolve.queens import problem as queens
+
+_LARGEST_BOARD_SHOWN = 100
+
+
+@dataclass
+class Queens(PuzzleArguments):
+    """Place N queens so that none attacks another, or list or count the ways.
+
+    Example: cpsolve queens 8 --count --unique
+    """
+
+    names: ClassVar[tuple[str, ...]] = ("queens",)
+    unit: ClassVar[str] = "queens"
+
+    n: Annotated[int, Argument(metavar="N", help="The board's side.")]
+    all: AllFlag = False
+    count: CountFlag = False
+    unique: Annotated[
+        bool, Option("--unique", help="Only those distinct under rotation and reflection.")
+    ] = False
+    limit: LimitOption = None
+
+    def load(self, budget: Budget) -> Problem:
+        return queens.Queens(self.n, self.all, self.count, self.unique, self.limit)
+
+    def text(self, result: Result) -> Iterator[str]:
+        rows = result.solution
+        if self.n <= _LARGEST_BOARD_SHOWN:
+            for rank in range(1, self.n + 1):
+                yield " ".join("Q" if row == rank else "." for row in rows) + "\n"
+        yield _line(rows)
+
+    def listed(self, problem: Problem, solution: Any, number: int) -> Iterator[str]:
+        yield _line(solution)
+
+    def summary(self, result: Result) -> Iterator[str]:
+        if result.status == "infeasible":
+            yield f"{self.n} queens cannot be placed"
+        elif result.enumerated:
+            yield enumeration_summary(result, "distinct solution" if self.unique else "solution")
+        elif result.plain_solution is None:
+            yield "no placement found"
+        else:
+            yield f"{counted(self.n, 'queen')} placed"
+
+    def draw(self, result: Result, path: str) -> None:
+        from cpsolve.queens import drawing
+
+        drawing.draw(result.plain_solution, path)
+
+
+def _line(rows: Sequence[int]) -> str:
+    return " ".join(map(str, rows)) + "\n"

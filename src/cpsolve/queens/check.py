@@ -1,0 +1,28 @@
+"""The checker."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from cpsolve.core.errors import CheckError
+
+
+def placement(n: int, rows: Any) -> None:
+    if not isinstance(rows, Sequence) or len(rows) != n:
+        raise CheckError(f"it should list one row for each of the {n} columns")
+    across, rising, falling = bytearray(n + 1), bytearray(2 * n), bytearray(2 * n)
+    for column, row in enumerate(rows):
+        if type(row) is not int or not 1 <= row <= n:
+            raise CheckError(f"column {column + 1} has {row!r}, which is not a row from 1 to {n}")
+        if across[row] or rising[row + column] or falling[row - column + n - 1]:
+            raise CheckError(f"the queen in column {column + 1} is attacked from the left")
+        across[row] = rising[row + column] = falling[row - column + n - 1] = 1
+
+
+def symmetries(rows: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    """The eight rotations and reflections of a valid placement."""
+    transposed = [0] * len(rows)
+    for column, row in enumerate(rows, 1):
+        transposed[row - 1] = column
+    for board in (tuple(rows), tuple(transposed)):
+        upside_down = tuple(len(rows) + 1 - row for row in board)
+        yield from (board, board[::-1], upside_down, upside_down[::-1])

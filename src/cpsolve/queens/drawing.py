@@ -1,0 +1,37 @@
+"""Draw a placement."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.colors import ListedColormap
+
+from cpsolve import pictures
+from cpsolve.core.files import PathLike
+
+_LARGEST_CHEQUERED = 64
+_INCHES = 6
+
+
+def draw(rows: Sequence[int], path: PathLike) -> None:
+    n = len(rows)
+    figure, axes = pictures.canvas(_INCHES, _INCHES)
+    if n <= _LARGEST_CHEQUERED:
+        squares, edges = np.indices((n, n)).sum(axis=0) % 2, np.arange(n + 1) + 0.5
+        axes.pcolormesh(edges, edges, squares, cmap=ListedColormap(["#f0e4cc", "#b99a6f"]))
+        for column, row in enumerate(rows, 1):
+            axes.text(
+                column,
+                row,
+                "\N{BLACK CHESS QUEEN}",
+                size=55 * _INCHES / n,
+                ha="center",
+                va="center_baseline",
+            )
+    else:
+        marker = "," if n > 5000 else "."
+        axes.plot(np.arange(1, n + 1), rows, marker, color="black", markersize=3, rasterized=True)
+    axes.set(
+        xlim=(0.5, n + 0.5), ylim=(n + 0.5, 0.5), aspect="equal", xlabel="column", ylabel="row"
+    )
+    axes.locator_params(integer=True)
+    pictures.save(figure, path)

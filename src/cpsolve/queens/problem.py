@@ -1,0 +1,47 @@
+"""Place n queens on an n by n board so that none attacks another."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from cpsolve.core.errors import CheckError, whole_number
+from cpsolve.core.problem import Problem
+from cpsolve.queens import check
+
+MAX_QUEENS = 10_000_000
+
+Placement = tuple[int, ...]
+"""The row, 1..n, of the queen in each column."""
+
+
+@dataclass(frozen=True)
+class Queens(Problem):
+    puzzle: ClassVar[str] = "queens"
+    options: ClassVar[tuple[str, ...]] = ("all", "count", "unique", "limit")
+
+    n: int
+    all: bool = False
+    count: bool = False
+    unique: bool = False
+    """Take one solution from each class under rotation and reflection."""
+    limit: int | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "n", whole_number("the number of queens", self.n, 1, MAX_QUEENS))
+        self._settle_enumeration(implied=self.unique)
+
+    def describe(self) -> dict[str, Any]:
+        return {"n": self.n, **self._question()}
+
+    def check_solution(self, solution: Any) -> None:
+        check.placement(self.n, solution)
+
+    def canonical(self, solution: Any) -> Placement:
+        return min(check.symmetries(solution)) if self.unique else tuple(solution)
+
+    def present(self, solution: Any) -> list[int]:
+        return list(solution)
+
+    def recover(self, saved: Any) -> Placement:
+        if not isinstance(saved, list):
+            raise CheckError("a solution should be a list of rows")
+        return tuple(saved)

@@ -1,0 +1,15 @@
+"""The queens solvers, a file each."""
+
+from cpsolve.core.registry import family
+
+_solver = family("queens", __name__)
+
+SOLVERS = (
+    _solver("auto", "hand-written", "the fastest for the question"),
+    _solver("cpsat", "declarative", "three all-different constraints in CP-SAT", "queens_cpsat"),
+    _solver("constraint", "declarative", "the same in python-constraint", "queens_constraint"),
+    _solver("backtracking", "hand-written", "the textbook search, a column at a time"),
+    _solver("agents", "hand-written", "each queen an object that talks to its neighbour"),
+    _solver("bitboard", "hand-written", "a compiled counter that uses the eight symmetries"),
+    _solver("local", "hand-written", "compiled local search for huge boards", exact=False),
+)

@@ -1,0 +1,25 @@
+"""Choose the fastest queens solver for the question."""
+
+from cpsolve.core.budget import Budget
+from cpsolve.core.result import Answer
+from cpsolve.queens.problem import Queens
+from cpsolve.queens.solvers import backtracking
+
+# Up to here the textbook search is done before numpy would have loaded.
+_SMALL = 9
+
+
+def solve(problem: Queens, budget: Budget) -> Answer:
+    if problem.n <= _SMALL or budget.observer.tracing:
+        return backtracking.solve(problem, budget)
+
+    from cpsolve.queens.solvers import bitboard, local
+
+    if not problem.enumerating:
+        return local.solve(problem, budget)
+    if problem.n <= bitboard.LARGEST:
+        return bitboard.solve(problem, budget)
+
+    from cpsolve.queens.solvers import cpsat
+
+    return cpsat.solve(problem, budget)

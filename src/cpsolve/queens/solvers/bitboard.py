@@ -1,0 +1,55 @@
+"""Count or list placements with bitboards: a bit for each row that is taken or attacked.
+
+Counting fixes the queens on the board's four edges first. Frames that are rotations or reflections
+of each other have equally many completions, so one of each kind is completed, and weighted.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from cpsolve.core.budget import Budget, Stopped
+from cpsolve.core.errors import Unsupported
+from cpsolve.core.result import Answer
+from cpsolve.core.tally import Tally
+from cpsolve.engines.kernels import Runner
+from cpsolve.queens import bits, symmetry
+from cpsolve.queens.problem import Placement, Queens
+
+LARGEST = 32
+COMPILE_FROM = 12
+
+
+def solve(problem: Queens, budget: Budget) -> Answer:
+    if problem.n > LARGEST:
+        raise Unsupported(f"bitboard takes up to {LARGEST} queens; use --solver auto")
+    run = Runner(budget, compiled=problem.n >= COMPILE_FROM)
+    if problem.count and problem.limit is None:
+        return _count(problem, run)
+    tally, stats = Tally(problem, budget), {"nodes": 0}
+    return tally.answer(finished=tally.drain(_placements(problem, run, stats)), stats=stats)
+
+
+def _placements(problem: Queens, run: Runner, stats: dict[str, int]) -> Iterator[Placement]:
+    lister, wanted = bits.Lister(problem.n, run), 1
+    while not lister.finished:
+        batch = lister.take(wanted)
+        stats["nodes"] = lister.nodes
+        yield from map(tuple, batch.tolist())
+        # Small batches first, so that the first solutions show at once.
+        wanted = min(2 * wanted, 4096)
+
+
+def _count(problem: Queens, run: Runner) -> Answer:
+    n = problem.n
+    frames = list(symmetry.frames(n, run.budget))
+    completions, nodes = bits.count_completions(n, [frame for frame, _ in frames], run)
+    done = completions >= 0
+    total = int(np.dot(completions[done], np.array([weight for _, weight in frames], int)[done]))
+    answer = Answer(count=total // 8 if problem.unique else total, stats={"nodes": nodes})
+    if done.all():
+        with suppress(Stopped):
+            answer.count = symmetry.classes(n, total, run.budget) if problem.unique else total
+            answer.complete, answer.impossible = True, total == 0
+    return answer

@@ -1,0 +1,78 @@
+"""What the board's eight symmetries save a counter."""
+
+from collections.abc import Callable, Iterator
+from itertools import combinations, product
+
+from cpsolve.core.budget import Budget
+
+Square = tuple[int, int]
+"""A column and a row, from 0."""
+
+
+def frames(n: int, budget: Budget) -> Iterator[tuple[set[Square], int]]:
+    """One way of each kind to put a queen on all four edges, and how many there are of its kind."""
+    last = n - 1
+    for left in range((n + 1) // 2):
+        budget.check()
+        # The least of a kind has no queen nearer a corner than its left one.
+        for right, top, bottom in product(range(left, n - left), repeat=3):
+            kind = {
+                image
+                for a, b, c, d in ((left, right, top, bottom), (top, bottom, left, right))
+                for image in (
+                    (a, b, c, d),
+                    (b, a, last - c, last - d),
+                    (last - a, last - b, d, c),
+                    (last - b, last - a, last - d, last - c),
+                )
+            }
+            # A queen in a corner stands on two edges, so the set may hold only three.
+            queens = {(0, left), (last, right), (top, 0), (bottom, last)}
+            if min(kind) == (left, right, top, bottom) and _peaceful(queens):
+                yield queens, len(kind)
+
+
+def classes(n: int, total: int, budget: Budget) -> int:
+    """How many of `total` placements are distinct under symmetry, by Burnside's lemma.
+
+    That is the mean, over the symmetries, of how many placements each leaves unchanged. No
+    reflection leaves any, except on a board of one square.
+    """
+    if n == 1:
+        return total
+    last = n - 1
+    half_turn = _unchanged(n, lambda c, r: {(c, r), (last - c, last - r)}, budget)
+    quarter_turn = _unchanged(
+        n, lambda c, r: {(c, r), (last - r, c), (last - c, last - r), (r, last - c)}, budget
+    )
+    return (total + half_turn + 2 * quarter_turn) // 8
+
+
+def _unchanged(n: int, orbit: Callable[[int, int], set[Square]], budget: Budget) -> int:
+    """Count the placements made of whole orbits. Each line of the board is a bit of one integer."""
+
+    def lines(queens: set[Square]) -> int:
+        return sum(1 << c | 1 << n + r | 1 << 2 * n + c + r | 1 << 5 * n + c - r for c, r in queens)
+
+    choices = [
+        [lines(queens) for row in range(n) if _peaceful(queens := orbit(column, row))]
+        for column in range(n)
+    ]
+    count, partial = 0, [0]
+    while partial:
+        budget.check()
+        taken = partial.pop()
+        first_empty_column = (~taken & (taken + 1)).bit_length() - 1
+        if first_empty_column >= n:
+            count += 1
+        else:
+            partial += [
+                taken | choice for choice in choices[first_empty_column] if not taken & choice
+            ]
+    return count
+
+
+def _peaceful(queens: set[Square]) -> bool:
+    return all(
+        c != d and abs(r - s) not in (0, abs(c - d)) for (c, r), (d, s) in combinations(queens, 2)
+    )

@@ -1,0 +1,88 @@
+"""Draw a plan: a row for each crossing, with both banks as they stand afterwards."""
+
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+
+from cpsolve import pictures
+from cpsolve.core.files import PathLike
+from cpsolve.river.problem import Group, Plan, RiverCrossing
+
+_MOST_ROWS = 60
+_MOST_DRAWN_SINGLY = 16
+_TOKEN_INCHES = 0.36
+_ROW_HEIGHT = 1.5
+
+
+def draw(problem: RiverCrossing, plan: Plan, path: PathLike) -> None:
+    singly = sum(problem.everyone) <= _MOST_DRAWN_SINGLY
+    tokens = _Tokens(problem, singly)
+    bank = len(tokens.of(problem.everyone)) * tokens.width + 0.5
+    river = min(problem.terms.boat * tokens.width, bank) + 2.5
+    shown = plan[:_MOST_ROWS]
+    height = (len(shown) + 1) * _ROW_HEIGHT
+    figure, axes = pictures.canvas(
+        (2 * bank + river) * _TOKEN_INCHES + 2.6, max(height * _TOKEN_INCHES + 0.6, 2.5)
+    )
+    axes.axvspan(0, river, color="#dcecf7", linewidth=0)
+    tokens.draw(axes, problem.everyone, -bank / 2, 0)
+    for number, (load, (near, far)) in enumerate(zip(shown, problem.banks(shown), strict=True), 1):
+        y = number * _ROW_HEIGHT
+        ends = [(0.1, y), (river - 0.1, y)][:: 1 if number % 2 else -1]
+        axes.annotate(
+            "", ends[1], ends[0], arrowprops={"arrowstyle": "-|>", "color": "#33536b"}, zorder=1
+        )
+        for group, centre in ((near, -bank / 2), (load, river / 2), (far, river + bank / 2)):
+            tokens.draw(axes, group, centre, y)
+
+    cut = f" (the first {len(shown)} of {len(plan)} crossings)" if len(shown) < len(plan) else ""
+    axes.set_title(pictures.literal(problem.name) + cut)
+    axes.set_yticks(
+        [row * _ROW_HEIGHT for row in range(len(shown) + 1)],
+        ["start", *map(str, range(1, len(shown) + 1))],
+    )
+    axes.set(xlim=(-bank, river + bank), ylim=(height - 0.75, -0.75), xticks=[], frame_on=False)
+    axes.tick_params(length=0)
+    figure.legend(tokens.swatches(), tokens.captions(), loc="outside right upper", frameon=False)
+    pictures.save(figure, path)
+
+
+class _Tokens:
+    """A disc for each traveller or, in a crowd, for each kind with its number."""
+
+    def __init__(self, problem: RiverCrossing, singly: bool) -> None:
+        self._names = [kind.name for kind in problem.terms.kinds]
+        self._singly = singly
+        self.width = 1 if singly else 1 + len(str(max(problem.everyone))) / 3
+        initials = [
+            name[:1].upper() + "".join(w[0] for w in name.split()[1:2]) for name in self._names
+        ]
+        if len(set(initials)) < len(initials):
+            initials = [
+                name[:2].title() if initials.count(initial) > 1 else initial
+                for name, initial in zip(self._names, initials, strict=True)
+            ]
+        numbers = [str(number) for number in range(1, len(initials) + 1)]
+        self._marks = initials if len(set(initials)) == len(initials) else numbers
+
+    def of(self, group: Group) -> list[tuple[int, str]]:
+        if self._singly:
+            return [(kind, self._marks[kind]) for kind, n in enumerate(group) for _ in range(n)]
+        return [(kind, f"{n} {self._marks[kind]}") for kind, n in enumerate(group) if n]
+
+    def draw(self, axes: Axes, group: Group, centre: float, y: float) -> None:
+        tokens = self.of(group)
+        for place, (kind, mark) in enumerate(tokens):
+            x = centre + (place - (len(tokens) - 1) / 2) * self.width
+            disc = {"boxstyle": "round,pad=0.4", "facecolor": _tint(kind), "edgecolor": "#333333"}
+            axes.text(x, y, pictures.literal(mark), ha="center", va="center", size=9, bbox=disc)
+
+    def swatches(self) -> list[Patch]:
+        return [Patch(color=_tint(kind)) for kind in range(len(self._names))]
+
+    def captions(self) -> list[str]:
+        pairs = zip(self._marks, self._names, strict=True)
+        return [pictures.literal(f" {mark}: {name}") for mark, name in pairs]
+
+
+def _tint(kind: int) -> str:
+    return pictures.PALETTE[kind % len(pictures.PALETTE)]

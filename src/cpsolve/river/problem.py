@@ -1,0 +1,112 @@
+"""Ferry everyone across a river, in a small boat, without ever breaking a rule."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from cpsolve.core.errors import CheckError, InputError, whole_number
+from cpsolve.core.files import PathLike
+from cpsolve.core.problem import Problem
+from cpsolve.river import check, reading
+from cpsolve.river.reading import MAX_NUMBER
+from cpsolve_models.river_terms import Kind, Rule, Terms
+
+MAX_SITUATIONS = 10**15
+
+Group = tuple[int, ...]
+"""How many of each kind of traveller are in one place."""
+Plan = tuple[Group, ...]
+"""The boat's load on each crossing. The first goes over, the second comes back, and so on."""
+
+
+@dataclass(frozen=True)
+class RiverCrossing(Problem):
+    puzzle: ClassVar[str] = "river"
+    options: ClassVar[tuple[str, ...]] = ("all", "count", "limit", "horizon")
+
+    name: str
+    terms: Terms
+    all: bool = False
+    count: bool = False
+    limit: int | None = None
+    horizon: int | None = None
+    """Accept no plan with more crossings."""
+    warnings: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        self._settle_enumeration()
+        self._settle_horizon()
+        if math.prod(number + 1 for number in self.everyone) > MAX_SITUATIONS:
+            raise InputError(
+                f"these travellers can stand in over {MAX_SITUATIONS:.0e} ways, which is the limit; "
+                "give those who are alike one entry with a count"
+            )
+
+    @classmethod
+    def missionaries(
+        cls, missionaries: int = 3, cannibals: int = 3, boat: int = 2, *, safe_boat: bool = False
+    ) -> "RiverCrossing":
+        """Missionaries may not be outnumbered on a bank, nor with `safe_boat` in the boat."""
+        kinds = (
+            Kind("missionary", whole_number("the missionaries", missionaries, 0, MAX_NUMBER)),
+            Kind("cannibal", whole_number("the cannibals", cannibals, 0, MAX_NUMBER)),
+        )
+        rule = Rule((0,), "never_outnumbered_by", (1,), in_boat=safe_boat)
+        seats = whole_number("the boat's size", boat, 1, MAX_NUMBER)
+        return cls("Missionaries and cannibals", Terms(kinds, seats, (rule,)))
+
+    @classmethod
+    def load(cls, puzzle: PathLike) -> "RiverCrossing":
+        """A puzzle from its TOML file, or a shipped one, such as "family", by its name."""
+        warnings: list[str] = []
+        name, terms = reading.load(puzzle, warnings.append)
+        return cls(name, terms, warnings=tuple(warnings))
+
+    @property
+    def everyone(self) -> Group:
+        return tuple(kind.number for kind in self.terms.kinds)
+
+    @property
+    def has_costs(self) -> bool:
+        return self.terms.fare == "sum" or any(kind.cost != 1 for kind in self.terms.kinds)
+
+    def describe(self) -> dict[str, Any]:
+        travellers = {kind.name: kind.number for kind in self.terms.kinds}
+        return {
+            "name": self.name,
+            "travellers": travellers,
+            "boat": self.terms.boat,
+            **self._question(),
+        }
+
+    def check_solution(self, solution: Any) -> int:
+        return check.plan(self.terms, solution)
+
+    def present(self, solution: Any) -> list[dict[str, int]]:
+        return [self.named(load) for load in solution]
+
+    def recover(self, saved: Any) -> Plan:
+        names = [kind.name for kind in self.terms.kinds]
+        if not isinstance(saved, list) or not all(isinstance(load, Mapping) for load in saved):
+            raise CheckError("a plan should be a list of crossings, each naming who is aboard")
+        for stranger in (name for load in saved for name in load if name not in names):
+            raise CheckError(f"the puzzle has no traveller {stranger!r}")
+        return tuple(tuple(load.get(name, 0) for name in names) for load in saved)
+
+    def named(self, group: Group) -> dict[str, int]:
+        return {kind.name: n for kind, n in zip(self.terms.kinds, group, strict=True) if n}
+
+    def words(self, group: Group) -> str:
+        """Such as "farmer, goat" or "2 missionary, 1 cannibal"."""
+        present = zip(self.terms.kinds, group, strict=True)
+        names = [k.name if k.number == 1 else f"{n} {k.name}" for k, n in present if n]
+        return ", ".join(names) or "nobody"
+
+    def banks(self, plan: Plan) -> Iterator[tuple[Group, Group]]:
+        """The near and the far bank after each crossing."""
+        near = self.everyone
+        for crossing, load in enumerate(plan):
+            sign = 1 if crossing % 2 else -1
+            near = tuple(here + sign * n for here, n in zip(near, load, strict=True))
+            yield near, tuple(total - here for total, here in zip(self.everyone, near, strict=True))

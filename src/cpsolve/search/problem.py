@@ -1,0 +1,88 @@
+"""What a search is given, and what it gives back."""
+
+import math
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar
+
+from cpsolve.core.budget import Budget, StopReason
+from cpsolve.core.errors import InputError
+
+State = TypeVar("State", bound=Hashable)
+Action = TypeVar("Action")
+Action_co = TypeVar("Action_co", covariant=True)
+
+Heuristic = Callable[[State], float]
+
+_NODES_PER_CHECK = 64
+
+
+class SearchProblem(Protocol[State, Action_co]):
+    """A problem may also have `show(state) -> str`, which traces use in place of `str`."""
+
+    def start(self) -> State: ...
+
+    def is_goal(self, state: State) -> bool: ...
+
+    def successors(self, state: State) -> Iterable[tuple[Action_co, State, float]]:
+        """Each possible action, with the state that it leads to and its cost."""
+
+
+def no_estimate(_: object) -> float:
+    return 0
+
+
+@dataclass(frozen=True)
+class Path(Generic[State, Action]):
+    states: tuple[State, ...]
+    """From the start to the goal: one more than there are actions."""
+    actions: tuple[Action, ...]
+    cost: float
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[State, Action]):
+    path: Path[State, Action] | None
+    bound: float
+    """No path costs less. Infinity proves that there is no path."""
+    expanded: int
+    generated: int
+    stopped_by: StopReason | None
+
+    @property
+    def optimal(self) -> bool:
+        return self.path is not None and self.path.cost <= self.bound
+
+    @property
+    def impossible(self) -> bool:
+        return self.bound == math.inf
+
+
+class Effort:
+    """Counts a search's nodes, watches its budget, and words its steps for a trace."""
+
+    def __init__(self, budget: Budget | None = None) -> None:
+        self.budget = budget or Budget(None)
+        self.expanded = self.generated = 0
+
+    def expand(
+        self, problem: SearchProblem[State, Action], state: State
+    ) -> Iterator[tuple[Action, State, float]]:
+        if self.expanded % _NODES_PER_CHECK == 0:
+            self.budget.check()
+        self.expanded += 1
+        for step in problem.successors(state):
+            if step[2] < 0:
+                raise InputError(f"a step from {state!r} has the negative cost {step[2]}")
+            self.generated += 1
+            if self.generated % _NODES_PER_CHECK == 0:
+                self.budget.check()
+            yield step
+
+    def trace(self, problem: object, verb: str, state: object, **figures: Any) -> None:
+        if self.budget.observer.tracing:
+            shown = "".join(f"  {name}={value}" for name, value in figures.items())
+            self.budget.observer.step(f"{verb} {getattr(problem, 'show', str)(state)}{shown}")
+
+    def outcome(self, path: Path[State, Action] | None, bound: float) -> Outcome[State, Action]:
+        return Outcome(path, bound, self.expanded, self.generated, self.budget.stopped_by)

@@ -1,0 +1,77 @@
+"""All the cheapest paths, counted without listing them."""
+
+import heapq
+import math
+from collections.abc import Iterator
+from typing import Generic
+
+from cpsolve.core.errors import InputError
+from cpsolve.search.problem import (
+    Action,
+    Effort,
+    Heuristic,
+    Path,
+    SearchProblem,
+    State,
+    no_estimate,
+)
+
+
+class CheapestPaths(Generic[State, Action]):
+    """A*, run on until f passes the cheapest cost, and keeping every tied way into a state.
+
+    Costs must be positive, and add exactly. Raises `Stopped` if the budget runs out.
+    """
+
+    def __init__(
+        self,
+        problem: SearchProblem[State, Action],
+        heuristic: Heuristic[State] = no_estimate,
+        *,
+        effort: Effort | None = None,
+    ) -> None:
+        self.cost = math.inf
+        self._start = problem.start()
+        self._cheapest: dict[State, float] = {self._start: 0}
+        self._ways_in: dict[State, list[tuple[State, Action]]] = {self._start: []}
+        self._goals: list[State] = []
+        self._effort = effort or Effort()
+        self._explore(problem, heuristic)
+
+    def count(self) -> int:
+        paths_to = {self._start: 1}
+        for state in sorted(self._cheapest, key=self._cheapest.__getitem__)[1:]:
+            paths_to[state] = sum(paths_to[before] for before, _ in self._ways_in[state])
+        return sum(paths_to[goal] for goal in self._goals)
+
+    def __iter__(self) -> Iterator[Path[State, Action]]:
+        """Grow each path backwards from its goal."""
+        unfinished: list[Path[State, Action]] = [Path((g,), (), self.cost) for g in self._goals]
+        while unfinished:
+            self._effort.budget.check()
+            path = unfinished.pop()
+            if path.states[0] == self._start:
+                yield path
+            for before, action in self._ways_in[path.states[0]]:
+                unfinished.append(Path((before, *path.states), (action, *path.actions), self.cost))
+
+    def _explore(self, problem: SearchProblem[State, Action], heuristic: Heuristic[State]) -> None:
+        frontier: list[tuple[float, int, float, State]] = [(0, 0, 0, self._start)]
+        while frontier and frontier[0][0] <= self.cost:
+            f, _, g, state = heapq.heappop(frontier)
+            if g > self._cheapest[state]:
+                continue
+            if problem.is_goal(state):
+                self.cost = g
+                self._goals.append(state)
+                continue
+            self._effort.trace(problem, "expand", state, g=g, h=f - g, f=f)
+            for action, child, step in self._effort.expand(problem, state):
+                if step == 0:
+                    raise InputError("paths can be counted only where every step has a cost")
+                if g + step < self._cheapest.get(child, math.inf):
+                    self._cheapest[child], self._ways_in[child] = g + step, []
+                    entry = (g + step + heuristic(child), self._effort.generated, g + step, child)
+                    heapq.heappush(frontier, entry)
+                if g + step == self._cheapest[child]:
+                    self._ways_in[child].append((state, action))
