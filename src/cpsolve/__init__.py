@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from cpsolve.formats.reading import read_map
     from cpsolve.queens.problem import Queens
     from cpsolve.river.problem import RiverCrossing
+    from cpsolve.sliding.problem import SlidingPuzzle
 
 __version__ = "0.1.0"
 
@@ -31,6 +32,7 @@ __all__ = [
     "Queens",
     "Result",
     "RiverCrossing",
+    "SlidingPuzzle",
     "Solver",
     "Verification",
     "compare",
@@ -46,6 +48,7 @@ _LATE = {
     "MapColouring": "cpsolve.colouring.problem",
     "Queens": "cpsolve.queens.problem",
     "RiverCrossing": "cpsolve.river.problem",
+    "SlidingPuzzle": "cpsolve.sliding.problem",
     "read_map": "cpsolve.formats.reading",
 }
 

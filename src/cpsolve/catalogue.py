@@ -4,6 +4,7 @@ from cpsolve.colouring.solvers import SOLVERS as COLOURING
 from cpsolve.core.registry import Registry, Solver
 from cpsolve.queens.solvers import SOLVERS as QUEENS
 from cpsolve.river.solvers import SOLVERS as RIVER
+from cpsolve.sliding.solvers import SOLVERS as SLIDING
 
 REGISTRY = Registry()
 
@@ -18,5 +19,5 @@ def solvers(puzzle: str | None = None) -> list[Solver]:
     return REGISTRY.solvers(puzzle)
 
 
-for _solver in (*COLOURING, *QUEENS, *RIVER):
+for _solver in (*COLOURING, *QUEENS, *RIVER, *SLIDING):
     register(_solver)

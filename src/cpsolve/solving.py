@@ -93,6 +93,8 @@ def run_solver(solver: Solver, problem: Problem, budget: Budget) -> Result:
 
 
 def _answer(solver: Solver, problem: Problem, budget: Budget) -> Answer:
+    if obstacle := problem.obstacle():
+        return Answer(witness=obstacle, impossible=True)
     try:
         # Importing an engine is booked to building, so that solve times can be compared.
         with budget.phase("build"):

@@ -65,7 +65,7 @@ def _as_saved(problem: Problem, described: Mapping[str, Any]) -> Problem:
     for name, value in problem.describe().items():
         if described.get(name, value) != value:
             raise CheckError(
-                f"the result is for another problem: its {name} is {described[name]}, not {value}"
+                f"the result is for another problem: it has {name} {described[name]}, not {value}"
             )
     return problem
 

@@ -30,6 +30,7 @@ class CompareOptions:
 
 
 def compare(puzzle: PuzzleArguments, choice: CompareOptions, run: RunOptions) -> Exit:
+    puzzle.ask()
     display = terminal.Display(puzzle.unit, quiet=run.quiet, trace=run.trace)
     cancel = threading.Event()
     with display.live():

@@ -16,12 +16,14 @@ from cpsolve.cli import compare, generate, solve, solvers, terminal, verify
 from cpsolve.cli.colour import Colour
 from cpsolve.cli.exits import Exit
 from cpsolve.cli.options import RunOptions, command
+from cpsolve.cli.puzzle import PuzzleArguments
 from cpsolve.cli.queens import Queens
 from cpsolve.cli.river import River
+from cpsolve.cli.slide import Slide
 from cpsolve.core.errors import CheckError, InputError
 from cpsolve.core.threads import any_winding_down
 
-PUZZLES = (Colour, Queens, River)
+PUZZLES = (Colour, Queens, River, Slide)
 
 
 def _group(help_text: str) -> typer.Typer:
@@ -49,6 +51,14 @@ def _program(
     """Minimum map colouring and classic puzzles: constraint models beside hand-written solvers."""
 
 
+def _solve(puzzle: PuzzleArguments, choice: solve.SolveOptions, options: RunOptions) -> Exit:
+    if isinstance(puzzle, Slide) and puzzle.batch is not None:
+        from cpsolve.cli.batch import solve_batch
+
+        return solve_batch(puzzle, choice, options)
+    return solve.solve(puzzle, choice, options)
+
+
 def build_app() -> typer.Typer:
     app, comparing, verifying = (
         _group(_program.__doc__ or ""),
@@ -57,7 +67,7 @@ def build_app() -> typer.Typer:
     )
     app.callback()(_program)
     for group, action, options in (
-        (app, solve.solve, solve.SolveOptions),
+        (app, _solve, solve.SolveOptions),
         (comparing, compare.compare, compare.CompareOptions),
         (verifying, verify.verify, verify.VerifyOptions),
     ):

@@ -20,6 +20,9 @@ class PuzzleArguments(ABC):
     """What the objective counts."""
     picture_types: ClassVar[tuple[str, ...]] = (".svg", ".png", ".pdf")
 
+    def ask(self) -> None:  # noqa: B027
+        """Prompt for anything missing. This comes before the clock starts."""
+
     @abstractmethod
     def load(self, budget: Budget) -> Problem: ...
 

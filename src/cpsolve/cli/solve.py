@@ -32,15 +32,17 @@ _STOPS = {
 @dataclass
 class SolveOptions:
     solver: Annotated[str, Option(metavar="NAME", help="`cpsolve solvers` lists them.")] = "auto"
-    plot: Annotated[str | None, Option(metavar="FILE", help="Draw the answer, as SVG or PNG.")] = (
-        None
-    )
+    plot: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Draw the answer, as SVG, PNG or PDF; slide also as GIF."),
+    ] = None
 
 
 def solve(puzzle: PuzzleArguments, choice: SolveOptions, run: RunOptions) -> Exit:
     solver = REGISTRY.find(puzzle.names[0], choice.solver)
     if choice.plot is not None:
         require_destination("--plot", choice.plot, puzzle.picture_types)
+    puzzle.ask()
     display = terminal.Display(puzzle.unit, quiet=run.quiet, trace=run.trace)
     budget = Budget(
         run.seconds(DEFAULT_TIME_LIMIT), workers=run.workers, seed=run.seed, observer=display

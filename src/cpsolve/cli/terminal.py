@@ -118,22 +118,30 @@ class Display(Observer):
     def solution(self, solution: Any) -> None:
         self._listed += 1
         if self._as_text:
+            self.emit(self._as_text(solution, self._listed))
+
+    def emit(self, chunks: Iterable[str]) -> None:
+        """Print part of the answer while the run goes on."""
+        if sys.stdout.isatty():
             self.hide()
-            answer(self._as_text(solution, self._listed))
+        answer(chunks)
 
     def progress(self, objective: int | None, bound: int | None) -> None:
         best = "no answer yet" if objective is None else f"best {objective:,} {self._unit}"
-        self._update(f"{best}, at least {bound:,} needed" if bound else best)
+        self.update(f"{best}, at least {bound:,} needed" if bound else best)
 
     def preparing(self, work: str) -> None:
         if not self._quiet and work not in self._announced:
             self._announced.add(work)
             say(f"{work} (once only, and not counted against the time limit)")
 
+    def prepared(self, share: float) -> None:
+        self.update(f"preparing, {share:.0%} done")
+
     def step(self, text: str) -> None:
         say(text)
 
-    def _update(self, state: str) -> None:
+    def update(self, state: str) -> None:
         self._state = state
         if live := self._live:
             live.update(live.task_ids[0], description=state)
@@ -152,5 +160,5 @@ class Display(Observer):
         )
         live.add_task("", total=None)
         self._live = live
-        self._update(self._state)
+        self.update(self._state)
         live.start()

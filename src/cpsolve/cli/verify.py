@@ -33,6 +33,7 @@ class VerifyOptions:
 
 def verify(puzzle: PuzzleArguments, options: VerifyOptions, run: RunOptions) -> Exit:
     saved = _read_json(options.result)
+    puzzle.ask()
     problem = puzzle.load(Budget(None))
     introduce(puzzle, problem, run)
     try:

@@ -37,6 +37,9 @@ class Observer:
     def preparing(self, work: str) -> None:
         """One-time work, such as compiling, has begun."""
 
+    def prepared(self, share: float) -> None:
+        """That work is this far along, from 0 to 1."""
+
     def step(self, text: str) -> None:
         """A textbook solver has taken a step."""
 

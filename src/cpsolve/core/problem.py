@@ -62,6 +62,10 @@ class Problem(ABC):
     def describe(self) -> dict[str, Any]:
         """The `problem` field of the JSON result."""
 
+    def obstacle(self) -> Witness | None:
+        """Why there is no solution, where that is plain before any search."""
+        return None
+
     @abstractmethod
     def check_solution(self, solution: Any) -> int | None:
         """Return the solution's objective, if the puzzle has one, or raise `CheckError`."""

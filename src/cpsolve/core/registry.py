@@ -29,6 +29,8 @@ class Solver:
     summary: str = ""
     model: str | None = None
     """The module that declares its model."""
+    holds_interpreter: bool = False
+    """It works in plain Python, so running it on several problems at once takes processes."""
 
     def load(self) -> SolverFunction:
         if not isinstance(self.function, str):
@@ -57,11 +59,11 @@ def family(puzzle: str, package: str) -> Callable[..., Solver]:
         *,
         exact: bool = True,
         at: str | None = None,
+        holds_interpreter: bool = False,
     ) -> Solver:
         function = f"{package}.{at or name + ':solve'}"
-        return Solver(
-            puzzle, name, function, kind, exact, summary, model and f"cpsolve_models.{model}"
-        )
+        model = model and f"cpsolve_models.{model}"
+        return Solver(puzzle, name, function, kind, exact, summary, model, holds_interpreter)
 
     return describe
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 
 from cpsolve.core.errors import InputError
+from cpsolve.core.files import PathLike, display_name, read_bytes
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -42,6 +43,12 @@ def as_utf8(data: bytes, name: str, encoding: str | None, warn: Callable[[str], 
             raise InputError(f"this is not text in {encoding}; give the right --encoding", name)
     # DOS ends a file with Ctrl-Z.
     return data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
+
+
+def read_text(path: PathLike, limit: int, warn: Callable[[str], None]) -> str:
+    """A small text file, or standard input, with line feeds for its line ends."""
+    data = as_utf8(read_bytes(path, limit), display_name(path), None, warn)
+    return with_plain_newlines(data).decode()
 
 
 def with_plain_newlines(data: bytes) -> bytes:

@@ -2,9 +2,20 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cpsolve.core.budget import Budget, Stopped
+from cpsolve.core.errors import InputError
+from cpsolve.core.files import replacing
+from cpsolve.core.threads import run_interruptibly
 
 
 def cache_folder(name: str) -> Path | None:
@@ -16,6 +27,50 @@ def cache_folder(name: str) -> Path | None:
             tempfile.TemporaryFile(dir=folder).close()
             return folder
     return None
+
+
+def arrays(
+    name: str, recipe: str, build: Callable[[], Sequence[NDArray[Any]]], budget: Budget
+) -> Sequence[NDArray[Any]]:
+    """Load these arrays, or build and keep them. A damaged or foreign file is never believed."""
+    label = f"{name} {recipe}".encode()
+    for root in _roots():
+        # zipfile checks every member's CRC. Damage can surface as nearly any exception.
+        try:
+            return _load(root / "tables" / f"{name}.zip", label, budget)
+        except Stopped:
+            raise
+        except Exception:
+            continue
+    built = build()
+    if folder := cache_folder("tables"):
+        # A full disk only means building again. Two writers each rename a whole file into place.
+        with suppress(InputError), replacing(folder / f"{name}.zip") as draft:
+            run_interruptibly(partial(_save, draft, label, built), budget)
+    return built
+
+
+def _save(path: Path, label: bytes, parts: Sequence[NDArray[Any]]) -> None:
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("label", b"%d %s" % (len(parts), label))
+        for number, part in enumerate(parts):
+            with archive.open(f"{number}.npy", "w", force_zip64=True) as member:
+                np.save(member, part)
+
+
+def _load(path: Path, label: bytes, budget: Budget) -> list[NDArray[Any]]:
+    def read(number: int) -> NDArray[Any]:
+        with archive.open(f"{number}.npy") as member:
+            part = np.lib.format.read_array(member)
+            if member.read(1):  # the CRC is checked only at the member's end
+                raise ValueError("the array is shorter than its file")
+            return part
+
+    with zipfile.ZipFile(path) as archive:
+        count, _, stored = archive.read("label").partition(b" ")
+        if stored != label:
+            raise ValueError("these are other tables")
+        return run_interruptibly(lambda: list(map(read, range(int(count)))), budget)
 
 
 def _roots() -> Iterator[Path]:

@@ -2,8 +2,8 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -21,6 +21,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 _lock = threading.Lock()
+_compiling = threading.Event()
 _dispatchers: dict[Callable[..., Any], Any] = {}
 _callable_from_kernels: set[Callable[..., Any]] = set()
 
@@ -28,7 +29,7 @@ _callable_from_kernels: set[Callable[..., Any]] = set()
 def compiled_for(function: F, args: Sequence[Any], budget: Budget) -> F:
     """The kernel's machine code for these arguments. Compiling is booked as preparation."""
     signature = tuple(numba.typeof(argument) for argument in args)
-    with _lock:
+    with _turn(budget):
         if function not in _dispatchers:
             _dispatchers[function] = _dispatcher(function)
         dispatcher = _dispatchers[function]
@@ -40,6 +41,21 @@ def compiled_for(function: F, args: Sequence[Any], budget: Budget) -> F:
                 _compile(dispatcher, signature)
     # The entry point itself: calling the dispatcher would ready the compiler after all.
     return cast(F, dispatcher.overloads[signature].entry_point)
+
+
+@contextmanager
+def _turn(budget: Budget) -> Iterator[None]:
+    """Hold the lock. Waiting while another thread compiles is preparation too."""
+    while not _lock.acquire(timeout=0.01):
+        if _compiling.is_set():
+            with budget.phase("prepare"):
+                _lock.acquire()
+            break
+    try:
+        yield
+    finally:
+        _compiling.clear()
+        _lock.release()
 
 
 def _load_quickly(dispatcher: Any, signature: tuple[Any, ...]) -> bool:
@@ -78,7 +94,7 @@ def _forget_cache(dispatcher: Any) -> None:
 def _dispatcher(function: Callable[..., Any]) -> Any:
     for marked in kernels.MARKED:
         if marked not in _callable_from_kernels:
-            register_jitable(**_OPTIONS)(marked)
+            register_jitable(forceinline=True, **_OPTIONS)(marked)
             _callable_from_kernels.add(marked)
     folder = cache_folder(f"kernels-{_shared_code_digest()}")
     # The setting is global, and is read only here, so other users of numba get theirs back.
@@ -105,6 +121,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, _: object) -> None:
         if self._thread == threading.get_ident():
             self._thread = None
+            _compiling.set()
             self._stack.enter_context(self._budget.preparing("compiling the fast kernels"))
 
     def on_end(self, _: object) -> None:

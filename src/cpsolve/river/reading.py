@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from cpsolve.core.errors import InputError, unknown_name, whole_number
-from cpsolve.core.files import PathLike, display_name, read_bytes
-from cpsolve.core.text import as_utf8, with_plain_newlines
+from cpsolve.core.files import PathLike, display_name
+from cpsolve.core.text import read_text
 from cpsolve_models.river_terms import Kind, Rule, Terms
 
 T = TypeVar("T", bound=str)
@@ -33,13 +33,13 @@ def load(puzzle: PathLike, warn: Callable[[str], None]) -> tuple[str, Terms]:
     """Return the puzzle's name and its terms."""
     name = display_name(puzzle)
     if isinstance(puzzle, str) and puzzle in shipped():
-        data = (resources.files(__package__) / "puzzles" / f"{puzzle}.toml").read_bytes()
+        text = (resources.files(__package__) / "puzzles" / f"{puzzle}.toml").read_text("utf-8")
     elif re.fullmatch(r"\w[\w -]*", name) and puzzle != "-" and not Path(puzzle).exists():
         raise InputError(f"{unknown_name('puzzle', name, shipped())}, or give a TOML file")
     else:
-        data = with_plain_newlines(as_utf8(read_bytes(puzzle, _MAX_FILE_BYTES), name, None, warn))
+        text = read_text(puzzle, _MAX_FILE_BYTES, warn)
     try:
-        document = tomllib.loads(data.decode())
+        document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         place = re.search(r" \(at line (\d+).*", str(error))
         cause = str(error).removesuffix(place[0] if place else "")

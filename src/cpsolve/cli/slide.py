@@ -1,0 +1,121 @@
+"""`cpsolve slide`."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, ClassVar, cast
+
+from typer import Argument, Option
+
+from cpsolve.cli import terminal
+from cpsolve.cli.options import HorizonOption
+from cpsolve.cli.puzzle import PuzzleArguments, lower_bound
+from cpsolve.core.budget import Budget
+from cpsolve.core.errors import InputError
+from cpsolve.core.files import display_name
+from cpsolve.core.problem import Problem
+from cpsolve.core.result import Result
+from cpsolve.core.text import read_text
+from cpsolve.core.words import counted
+from cpsolve.sliding import reading
+from cpsolve.sliding.problem import GOALS, HEURISTICS, SlidingPuzzle
+
+_MAX_BOARD_BYTES = 1 << 20
+
+
+@dataclass
+class Slide(PuzzleArguments):
+    """Solve a 15-puzzle, or any rectangular sliding puzzle, in the fewest moves.
+
+    Example: cpsolve slide 5 1 2 4 / 9 6 3 8 / 13 10 7 11 / 0 14 15 12
+    """
+
+    names: ClassVar[tuple[str, ...]] = ("slide",)
+    unit: ClassVar[str] = "moves"
+    picture_types: ClassVar[tuple[str, ...]] = (*PuzzleArguments.picture_types, ".gif")
+
+    tiles: Annotated[
+        list[str] | None,
+        Argument(metavar="[TILES... | FILE | -]", help="Row by row, with 0 or _ for the blank."),
+    ] = None
+    batch: Annotated[
+        str | None,
+        Option(metavar="FILE", help="A board on each line, or a CSV with a tiles column."),
+    ] = None
+    size: Annotated[
+        str | None, Option(metavar="RxC", help="For a flat list that is no square.")
+    ] = None
+    goal: Annotated[str, Option(metavar="G", help="blank-last, blank-first, or its tiles.")] = (
+        "blank-last"
+    )
+    heuristic: Annotated[str | None, Option(metavar="H", help=f"{', '.join(HEURISTICS)}.")] = None
+    tables: Annotated[
+        str, Option(metavar="small|large", help="large is faster on hard boards, and takes 1.6 GB.")
+    ] = "small"
+    horizon: HorizonOption = None
+
+    def ask(self) -> None:
+        if self.tiles or self.batch is not None or not sys.stdin.isatty():
+            return
+        terminal.say(
+            "Type the board, with 0 for the blank: a row on each line, then an empty line."
+        )
+        typed = "/".join(iter(lambda: sys.stdin.readline().strip(), ""))
+        self.tiles = [typed or "/"]
+
+    def load(self, budget: Budget) -> Problem:
+        if self.batch is not None:
+            raise InputError("--batch is for solving; compare and verify take one board")
+        given = self.tiles or ["-"]
+        if len(given) > 1:
+            are_rows = all(
+                len(row.replace(",", " ").split()) > 1 and "/" not in row for row in given
+            )
+            return self.puzzle(("/" if are_rows else " ").join(given))
+        if _is_board(given[0]):
+            return self.puzzle(given[0])
+        text = read_text(given[0], _MAX_BOARD_BYTES, lambda _: None)
+        try:
+            reading.board_rows(text, reading.shape_of(self.size))
+        except InputError as error:
+            raise InputError(error.cause, display_name(given[0])) from None
+        return self.puzzle(text)
+
+    def puzzle(self, board: str) -> SlidingPuzzle:
+        return SlidingPuzzle(board, self.goal, self.size, self.heuristic, self.tables, self.horizon)
+
+    def text(self, result: Result) -> Iterator[str]:
+        yield " ".join(map(str, result.solution)) + "\n"
+
+    def summary(self, result: Result) -> Iterator[str]:
+        problem = cast(SlidingPuzzle, result.instance)
+        if result.status == "infeasible":
+            yield "this board cannot be solved"
+            yield (
+                "no slide can swap just two tiles, so half of all arrangements are out of reach, "
+                "and this is one of them; exchanging any two tiles would make it solvable"
+            )
+            for goal in GOALS:
+                if not problem.asking(goal=goal).obstacle():
+                    yield f"it can reach the {goal} goal: give --goal {goal}"
+        elif result.objective is None:
+            yield "no plan found"
+        else:
+            yield f"{counted(result.objective, 'move')}, {result.status}"
+        yield from lower_bound(result)
+
+    def draw(self, result: Result, path: str) -> None:
+        from cpsolve.sliding import drawing
+
+        drawing.draw(cast(SlidingPuzzle, result.instance), result.plain_solution, path)
+
+
+def _is_board(argument: str) -> bool:
+    """A lone argument is a file's name unless it is made of tiles, or nearly so."""
+    try:
+        if argument == "-" or Path(argument).is_file():
+            return False
+    except OSError:  # too long for a name
+        return True
+    return reading.looks_like_tiles(argument) or len(argument.replace(",", " ").split()) > 3

@@ -1,0 +1,1 @@
+"""The 15-puzzle, on any rectangular board."""

@@ -1,0 +1,179 @@
+"""One beam search, compiled: breadth-first, keeping the most promising boards of each layer."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cpsolve.engines.kernels import Array, Runner, is_set, kernel, prefetch
+from cpsolve.sliding.frame import Frame, neighbours
+
+_SCORES = 1 << 12
+_HASH, _SCORE, _MANHATTAN, _BLANK, _ORIGIN = range(5)
+_NOT_FOUND, _NONE_SHORTER = -1, -2
+
+
+class _Costs(NamedTuple):
+    neighbours: Array
+    hashes: Array
+    """By tile and cell: a random number. A board's hash is the exclusive-or of its tiles'."""
+    scores: Array
+    manhattan: Array
+
+
+class _Beam(NamedTuple):
+    boards: Array
+    """Two layers of boards, used in turn."""
+    kept: Array
+    """For each board of the layer: its hash, score, distance, blank and origin."""
+    children: Array
+    origins: Array
+    """By depth and board: its parent's place, above two bits for the blank's direction."""
+    seen: Array
+    """Hashes of recent boards. A newer one may push out an older, which only costs a repeat."""
+    histogram: Array
+
+
+class Attempt(NamedTuple):
+    plan: list[int] | None
+    nodes: int
+    pointless_to_widen: bool
+    """No board was ever left out for want of room."""
+
+
+def bytes_needed(cells: int, width: int, longest: int) -> int:
+    return width * (4 * longest + 2 * cells + 350)
+
+
+def beam_search(run: Runner, frame: Frame, start: list[int], width: int, longest: int) -> Attempt:
+    """Look for a plan of at most `longest` moves, with `width` boards to a layer."""
+    costs, cells = _costs(frame, run.budget.seed), len(start)
+    run.budget.reserve(bytes_needed(cells, width, longest))
+    beam = _Beam(
+        boards=np.empty((2, width, cells), np.uint8),
+        kept=np.zeros((width, 5), np.int64),
+        children=np.empty((4 * width, 5), np.int64),
+        origins=np.empty((max(longest, 1), width), np.int32),
+        seen=np.zeros(max(1 << 18, 8 << width.bit_length()), np.int64),
+        histogram=np.zeros(_SCORES, np.int64),
+    )
+    places = (start, np.arange(cells))
+    beam.boards[0, 0], beam.kept[0, _BLANK] = start, start.index(frame.blank)
+    beam.kept[0, _SCORE] = costs.scores[places].sum()
+    beam.kept[0, _MANHATTAN] = costs.manhattan[places].sum()
+    beam.kept[0, _HASH] = np.bitwise_xor.reduce(costs.hashes[places])
+    length, nodes = run(_search, costs, beam, longest, run.stop)
+    plan = _plan(frame, costs, start, beam.origins[:length]) if length > 0 else None
+    return Attempt(plan, nodes, length == _NONE_SHORTER)
+
+
+def _plan(frame: Frame, costs: _Costs, start: list[int], origins: Array) -> list[int]:
+    directions, place = [], 0
+    for layer in origins[::-1]:
+        place, direction = divmod(int(layer[place]), 4)
+        directions.append(direction)
+    blanks = [start.index(frame.blank)]
+    for direction in reversed(directions):
+        blanks.append(costs.neighbours[blanks[-1], direction])
+    return frame.plan(start, blanks)
+
+
+def _costs(frame: Frame, seed: int) -> _Costs:
+    cells = frame.height * frame.width
+    down, across = (
+        np.abs(line[:, None] - line) for line in np.divmod(np.arange(cells), frame.width)
+    )
+    manhattan = down + across
+    # Squares make a far tile count for more than several near ones, so none is left stranded.
+    scores = 4 * manhattan + down**2 + across**2
+    manhattan[frame.blank] = scores[frame.blank] = 0
+    hashes = np.random.default_rng(seed).integers(1, 2**63, (cells, cells))
+    hashes[frame.blank] = 0
+    return _Costs(neighbours(frame.height, frame.width), hashes, scores, manhattan)
+
+
+@kernel
+def _search(costs: _Costs, beam: _Beam, longest: int, stop: Array) -> tuple[int, int]:
+    """Return the length of a plan, whose last origin is put first in its layer, and the nodes."""
+    size, nodes, outcome = 1, 0, _NONE_SHORTER
+    for depth in range(longest):
+        generated = _generate(costs, beam, depth, size, longest, stop)
+        nodes += generated
+        if is_set(stop):
+            return _NOT_FOUND, nodes
+        fresh = _drop_repeats(beam, generated)
+        for child in range(fresh):
+            if beam.children[child, _MANHATTAN] == 0:
+                beam.origins[depth, 0] = beam.children[child, _ORIGIN]
+                return depth + 1, nodes
+        size = _keep_best(costs, beam, depth, fresh)
+        outcome = _NOT_FOUND if size < fresh else outcome
+    return outcome, nodes
+
+
+@kernel
+def _generate(costs: _Costs, beam: _Beam, depth: int, size: int, longest: int, stop: Array) -> int:
+    kept, children, count = beam.kept, beam.children, 0
+    for parent in range(size):
+        if is_set(stop):
+            break
+        blank = kept[parent, _BLANK]
+        for direction in range(4):
+            cell = costs.neighbours[blank, direction]
+            if cell < 0 or (depth and direction == kept[parent, _ORIGIN] & 3 ^ 2):
+                continue
+            tile = beam.boards[depth & 1, parent, cell]
+            moved = costs.hashes[tile, blank] ^ costs.hashes[tile, cell]
+            gained = costs.scores[tile, cell] - costs.scores[tile, blank]
+            nearer = costs.manhattan[tile, cell] - costs.manhattan[tile, blank]
+            children[count, _HASH] = kept[parent, _HASH] ^ moved
+            children[count, _SCORE] = kept[parent, _SCORE] - gained
+            children[count, _MANHATTAN] = kept[parent, _MANHATTAN] - nearer
+            children[count, _BLANK], children[count, _ORIGIN] = cell, 4 * parent + direction
+            count += depth + 1 + children[count, _MANHATTAN] <= longest
+    return count
+
+
+@kernel
+def _drop_repeats(beam: _Beam, count: int) -> int:
+    children, mask, fresh = beam.children, len(beam.seen) - 1, 0
+    for child in range(count):
+        prefetch(beam.seen, children[min(child + 16, count - 1), _HASH] & mask)
+        key = children[child, _HASH]
+        if beam.seen[key & mask] != key:
+            beam.seen[key & mask] = key
+            for field in range(5):
+                children[fresh, field] = children[child, field]
+            fresh += 1
+    return fresh
+
+
+@kernel
+def _keep_best(costs: _Costs, beam: _Beam, depth: int, count: int) -> int:
+    """Find by counting the score at which the beam is full, and build the boards within it."""
+    children, histogram, least = beam.children, beam.histogram, 1 << 60
+    for child in range(count):
+        least = min(least, children[child, _SCORE])
+    for child in range(count):
+        histogram[min(children[child, _SCORE] - least, _SCORES - 1)] += 1
+    cut, room = 0, len(beam.kept)
+    while cut < _SCORES - 1 and histogram[cut] < room:
+        room -= histogram[cut]
+        cut += 1
+
+    size, old, new = 0, depth & 1, ~depth & 1
+    for child in range(count):
+        score = min(children[child, _SCORE] - least, _SCORES - 1)
+        histogram[score] = 0
+        if score > cut or (score == cut and not room):
+            continue
+        room -= score == cut
+        parent, cell = children[child, _ORIGIN] >> 2, children[child, _BLANK]
+        for at in range(beam.boards.shape[2]):
+            beam.boards[new, size, at] = beam.boards[old, parent, at]
+        filled = costs.neighbours[cell, children[child, _ORIGIN] & 3 ^ 2]
+        beam.boards[new, size, filled] = beam.boards[old, parent, cell]
+        for field in range(5):
+            beam.kept[size, field] = children[child, field]
+        beam.origins[depth, size] = children[child, _ORIGIN]
+        size += 1
+    return size

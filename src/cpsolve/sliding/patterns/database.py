@@ -1,0 +1,133 @@
+"""A board's pattern databases: built on first need, kept on disk, and shared within a process."""
+
+import math
+import threading
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from cpsolve.core.budget import Budget
+from cpsolve.core.errors import Unsupported
+from cpsolve.engines import cache
+from cpsolve.engines.kernels import Array, Runner
+from cpsolve.sliding.frame import Frame, neighbours
+from cpsolve.sliding.patterns import building
+from cpsolve.sliding.patterns.groups import MAX_CELLS, MAX_SIDE, Groups, groups_for
+from cpsolve.sliding.patterns.layout import lay_out, rank_of, set_number
+from cpsolve.sliding.problem import SlidingPuzzle, Tiles
+
+FORMAT = 1
+"""Raise this with any change to the numbering or the content of the tables."""
+
+# The columns of `Tables.offsets`.
+BLOCKS_AT, STEPS_AT, SHIFTS_AT, DISTANCES_AT, RANKS = range(5)
+_LARGEST_PLAIN = 9
+
+
+class Tables(NamedTuple):
+    """Every group's `Layout` and distances, flattened and joined end to end."""
+
+    offsets: Array
+    blocks: Array
+    steps: Array
+    shifts: Array
+    distances: Array
+
+
+_loaded: dict[str, Tables] = {}
+_loading = threading.Lock()
+
+
+def supports(problem: SlidingPuzzle) -> bool:
+    return len(problem.tiles) <= MAX_CELLS and max(problem.height, problem.width) <= MAX_SIDE
+
+
+class Database:
+    def __init__(self, problem: SlidingPuzzle, budget: Budget) -> None:
+        if not supports(problem):
+            raise Unsupported(
+                f"pattern databases go up to {MAX_CELLS} cells and a side of {MAX_SIDE}; "
+                "use --solver auto, with no --heuristic"
+            )
+        self.frame = frame = Frame(problem)
+        self.groups = groups_for(frame.height, frame.width, frame.blank, problem.tables)
+        self.compiled = len(problem.tiles) > _LARGEST_PLAIN or problem.tables == "large"
+        self.tables = _tables(frame, self.groups, Runner(budget, compiled=self.compiled))
+
+        # Reflected in the diagonal, a board is equally far from a goal whose blank is on it.
+        cells = np.arange(len(problem.tiles))
+        mirrored = cells.reshape(frame.height, frame.width).T.ravel()
+        symmetric = frame.height == frame.width and mirrored[frame.blank] == frame.blank
+        self.views: Array = np.array([cells, mirrored] if symmetric else [cells])
+
+    def estimate(self, tiles: Tiles) -> int:
+        return max(sum(distance for *_, distance in view) for view in self.positions(tiles))
+
+    def positions(self, tiles: Tiles) -> list[list[tuple[int, int, int]]]:
+        """For each view and each group: the block, the rank and the distance."""
+        board, found = self.frame.board(tiles), []
+        for view in self.views.tolist():
+            cell_of = {view[tile]: view[cell] for cell, tile in enumerate(board)}
+            found.append([self._position(group, cell_of) for group in range(len(self.groups))])
+        return found
+
+    def _position(self, group: int, cell_of: dict[int, int]) -> tuple[int, int, int]:
+        at = self.tables.offsets[group].tolist()
+        cells, order = zip(
+            *sorted((cell_of[tile], tile) for tile in self.groups[group]), strict=True
+        )
+        place = set_number(cells) * len(cell_of) + cell_of[self.frame.blank]
+        block, rank = int(self.tables.blocks[at[BLOCKS_AT] + place]), rank_of(order)
+        return block, rank, int(self.tables.distances[at[DISTANCES_AT] + block * at[RANKS] + rank])
+
+
+def _tables(frame: Frame, groups: Groups, run: Runner) -> Tables:
+    split = "-".join(str(len(group)) for group in groups[:4])
+    name = f"slide-{frame.height}x{frame.width}-blank{frame.blank}-{split}-v{FORMAT}"
+    if name in _loaded:
+        return _loaded[name]
+    # Waiting for another thread's tables is preparation too.
+    with run.budget.phase("prepare"):
+        while not _loading.acquire(timeout=0.05):
+            run.budget.check()
+        try:
+            if name not in _loaded:
+                # Two or three regions to a set of cells is usual.
+                run.budget.reserve(
+                    3 * sum(math.perm(frame.height * frame.width, len(g)) for g in groups)
+                )
+                build = partial(_build, frame, groups, run)
+                _loaded[name] = Tables(*cache.arrays(name, repr(groups), build, run.budget))
+        finally:
+            _loading.release()
+    return _loaded[name]
+
+
+def _build(frame: Frame, groups: Groups, run: Runner) -> Sequence[Array]:
+    observer = run.budget.observer
+    observer.preparing(f"building the pattern databases for {frame.height}x{frame.width} boards")
+    around = neighbours(frame.height, frame.width)
+    layouts = {size: lay_out(run, around, size) for size in sorted(set(map(len, groups)))}
+
+    layout_at, ends = {}, np.zeros(3, np.int64)
+    for size, layout in layouts.items():
+        layout_at[size], ends = ends, ends + np.array([part.size for part in layout], np.int64)
+    shapes = [(len(layouts[len(group)].steps), math.factorial(len(group))) for group in groups]
+    starts = np.cumsum([0, *map(math.prod, shapes)])
+    distances, done = np.empty(starts[-1], np.uint8), 0
+
+    def reached(entries: int) -> None:
+        nonlocal done
+        done += entries
+        observer.prepared(done / len(distances))
+
+    offsets = []
+    for group, shape, start in zip(groups, shapes, starts, strict=False):
+        layout, table = layouts[len(group)], distances[start : start + math.prod(shape)]
+        goal_block = layout.blocks[set_number(group), frame.blank]
+        building.fill(run, layout, goal_block, table.reshape(shape), reached)
+        offsets.append([*layout_at[len(group)], start, shape[1]])
+    joined = (np.concatenate(parts, axis=None) for parts in zip(*layouts.values(), strict=True))
+    return np.array(offsets, np.int64), *joined, distances

@@ -1,0 +1,117 @@
+"""Slide tiles into the blank until the board shows the goal, in the fewest moves."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+from cpsolve.core.errors import InputError, unknown_name
+from cpsolve.core.problem import Problem, Witness
+from cpsolve.sliding import check, reading
+
+HEURISTICS = ("zero", "misplaced", "manhattan", "linear-conflict", "pdb")
+TABLES = ("small", "large")
+GOALS = ("blank-last", "blank-first")
+
+Tiles = tuple[int, ...]
+"""A board, row by row, with 0 for the blank."""
+
+
+@dataclass(frozen=True)
+class SlidingPuzzle(Problem):
+    """`board` and `goal` may be rows, a flat list or text; both are kept as tuples of rows.
+
+    A solution is the tiles to slide, in order.
+    """
+
+    puzzle: ClassVar[str] = "slide"
+    options: ClassVar[tuple[str, ...]] = ("goal", "heuristic", "tables", "horizon")
+
+    board: Any
+    goal: Any = "blank-last"
+    size: str | tuple[int, int] | None = None
+    """Rows and columns, for a flat list that is not a square."""
+    heuristic: str | None = None
+    tables: str = "small"
+    horizon: int | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(
+            self, "board", reading.board_rows(self.board, reading.shape_of(self.size))
+        )
+        object.__setattr__(self, "size", (self.height, self.width))
+        object.__setattr__(self, "goal", self._goal_rows())
+        if self.heuristic not in (None, *HEURISTICS):
+            raise InputError(unknown_name("heuristic", self.heuristic, HEURISTICS))
+        if self.tables not in TABLES:
+            raise InputError(unknown_name("size of tables", self.tables, TABLES))
+        self._settle_horizon()
+
+    @property
+    def height(self) -> int:
+        return len(self.board)
+
+    @property
+    def width(self) -> int:
+        return len(self.board[0])
+
+    @cached_property
+    def tiles(self) -> Tiles:
+        return tuple(tile for row in self.board for tile in row)
+
+    @cached_property
+    def goal_tiles(self) -> Tiles:
+        return tuple(tile for row in self.goal for tile in row)
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "rows": self.height,
+            "columns": self.width,
+            "tiles": list(self.tiles),
+            "goal": list(self.goal_tiles),
+        }
+
+    def obstacle(self) -> Witness | None:
+        """A move swaps the blank with a tile, and takes the blank one step. So the swaps that
+        sort the board, and the blank's distance from home, are both even or both odd."""
+        home = {tile: cell for cell, tile in enumerate(self.goal_tiles)}
+        cells, swaps = [home[tile] for tile in self.tiles], 0
+        for cell in range(len(cells)):
+            while (target := cells[cell]) != cell:
+                cells[cell], cells[target] = cells[target], target
+                swaps += 1
+        steps = sum(divmod(self.tiles.index(0), self.width)) - sum(divmod(home[0], self.width))
+        return {"kind": "parity"} if (swaps + steps) % 2 else None
+
+    def check_solution(self, solution: Any) -> int:
+        return check.plan(self.board, self.goal, solution)
+
+    def check_witness(self, witness: Witness) -> float | None:
+        if witness.get("kind") != "parity":
+            return None
+        check.parity_differs(self.board, self.goal)
+        return math.inf
+
+    def present(self, solution: Any) -> list[int]:
+        return list(solution)
+
+    def boards(self, plan: Sequence[int]) -> Iterator[Tiles]:
+        """The board at the start, and after each move."""
+        tiles = list(self.tiles)
+        yield self.tiles
+        for tile in plan:
+            cell, blank = tiles.index(tile), tiles.index(0)
+            tiles[cell], tiles[blank] = 0, tile
+            yield tuple(tiles)
+
+    def _goal_rows(self) -> reading.Rows:
+        goal, cells = self.goal, self.height * self.width
+        if isinstance(goal, str) and goal in GOALS:
+            goal = range(1, cells + 1) if goal == "blank-last" else range(cells)
+        elif isinstance(goal, str) and not any(map(str.isdecimal, goal)):
+            raise InputError(f"{unknown_name('goal', goal, GOALS)}, or give its tiles")
+        try:
+            return reading.board_rows(goal, (self.height, self.width))
+        except InputError as error:
+            raise InputError(f"in the goal, {error}") from None

@@ -1,0 +1,65 @@
+"""Start from the row-by-row plan, and try ever wider beams for a shorter one. Proves nothing."""
+
+from contextlib import suppress
+
+from cpsolve.core.budget import Budget, Stopped
+from cpsolve.core.errors import Unsupported
+from cpsolve.core.result import Answer
+from cpsolve.engines.kernels import Runner
+from cpsolve.sliding.beams import beam_search, bytes_needed
+from cpsolve.sliding.best import Best
+from cpsolve.sliding.frame import Frame
+from cpsolve.sliding.problem import SlidingPuzzle
+from cpsolve.sliding.solvers import rows
+
+MAX_CELLS = 256
+WIDENING = 3
+_FIRST_WIDTH = 64
+_MOST_BYTES = 2 << 30
+_LARGEST_PLAIN = 9
+
+
+def solve(problem: SlidingPuzzle, budget: Budget) -> Answer:
+    if len(problem.tiles) > MAX_CELLS:
+        raise Unsupported(f"beam takes boards of up to {MAX_CELLS} cells; use --solver rows")
+    best = Best(budget)
+    best.offer(rows.solve(problem, budget).solution)
+    widening = Widening(problem, budget, best)
+    with suppress(Stopped):
+        while not widening.over:
+            widening.step()
+    if widening.too_wide:
+        budget.stop("memory")
+    return Answer(best.plan, stats={"nodes": best.nodes})
+
+
+class Widening:
+    """Each step runs a wider beam, for a plan shorter than the best."""
+
+    def __init__(self, problem: SlidingPuzzle, budget: Budget, best: Best) -> None:
+        self._best, self._frame = best, Frame(problem)
+        self._start = self._frame.board(problem.tiles)
+        self._run = Runner(budget, compiled=len(self._start) > _LARGEST_PLAIN)
+        self._width, self._none_shorter = _FIRST_WIDTH, not best.plan
+        self.last_nodes = 0
+
+    @property
+    def too_wide(self) -> bool:
+        needed = bytes_needed(len(self._start), self._width, self._longest)
+        return not self._none_shorter and needed > _MOST_BYTES
+
+    @property
+    def over(self) -> bool:
+        return self._none_shorter or self.too_wide
+
+    def step(self) -> None:
+        plan, self.last_nodes, self._none_shorter = beam_search(
+            self._run, self._frame, self._start, self._width, self._longest
+        )
+        self._best.nodes += self.last_nodes
+        self._best.offer(plan)
+        self._width *= WIDENING
+
+    @property
+    def _longest(self) -> int:
+        return len(self._best.plan or ()) - 2  # all plans for one board have the same parity

@@ -1,0 +1,57 @@
+"""Run the CP-SAT models in `cpsolve_models.sliding_cpsat` and `sliding_cpsat_plain`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from ortools.sat.python.cp_model import FIXED_SEARCH, CpModel, LinearExprT
+
+from cpsolve.core.budget import Budget, Stopped
+from cpsolve.core.result import Answer
+from cpsolve.engines.cpsat import Engine
+from cpsolve.sliding.problem import SlidingPuzzle
+from cpsolve.sliding.solvers.horizon import solve_with
+from cpsolve_models import sliding_cpsat, sliding_cpsat_plain
+from cpsolve_models.sliding_grid import Grid
+
+# The tuned model is all clauses, and already as small as presolve would make it.
+PARAMETERS = {
+    "search_branching": FIXED_SEARCH,
+    # CP-SAT cannot share one fixed search among workers, and its other searches are slower here.
+    "num_workers": 1,
+    "use_sat_inprocessing": False,
+    "linearization_level": 0,
+    "cp_model_presolve": False,
+    "cp_model_probing_level": 0,
+    "symmetry_level": 0,
+}
+
+
+def solve(problem: SlidingPuzzle, budget: Budget) -> Answer:
+    return _solve(sliding_cpsat.sliding_plan, PARAMETERS, problem, budget)
+
+
+def solve_plain(problem: SlidingPuzzle, budget: Budget) -> Answer:
+    return _solve(sliding_cpsat_plain.sliding_plan, {}, problem, budget)
+
+
+def _solve(
+    declare: Callable[[Grid, int], tuple[CpModel, Sequence[LinearExprT]]],
+    parameters: Mapping[str, Any],
+    problem: SlidingPuzzle,
+    budget: Budget,
+) -> Answer:
+    engine = Engine(budget)
+
+    def planner(grid: Grid, moves: int) -> list[int] | None:
+        cells = len(problem.tiles)
+        terms = 10 * moves * cells * min(cells, moves)
+        model, blanks = engine.build(lambda: declare(grid, moves), terms)
+        found: list[list[int]] = []
+        outcome = engine.solve(
+            model, lambda values: found.append([*map(values.value, blanks)]), parameters=parameters
+        )
+        if not found and not outcome.finished:
+            raise Stopped
+        return found[0] if found else None
+
+    return solve_with(planner, problem, budget, engine.stats)

@@ -1,0 +1,135 @@
+"""Solve a board as a person would: row by row, then the last two rows column by column."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from cpsolve import search
+from cpsolve.core.budget import Budget
+from cpsolve.core.result import Answer
+from cpsolve.sliding.problem import SlidingPuzzle
+from cpsolve.sliding.space import BoardSpace
+
+
+def solve(problem: SlidingPuzzle, budget: Budget) -> Answer:
+    hands = _Hands(problem, budget)
+    width, height, cells = problem.width, problem.height, range(len(problem.tiles))
+
+    # Aim first for the goal with its blank slid to the last corner, then slide it back.
+    goal = list(problem.goal_tiles)
+    to_corner = hands.route(goal.index(0), cells[-1], avoiding=())
+    for blank, cell in pairwise(to_corner):
+        goal[blank], goal[cell] = goal[cell], 0
+
+    for row in range(height - 2):
+        line = cells[row * width : (row + 1) * width]
+        for cell in line[:-2]:
+            hands.bring(goal[cell], cell)
+            hands.finished.add(cell)
+        hands.place_pair(goal, line[-2], line[-1], inwards=width)
+    for cell in cells[-2 * width : -width - 2]:
+        hands.place_pair(goal, cell, cell + width, inwards=1)
+    last_square = [cell for cell in cells if cell not in hands.finished]
+    hands.arrange(goal, last_square[:-1], last_square)
+    hands.slide(to_corner[::-1])
+    return Answer(hands.plan, stats={"nodes": hands.nodes})
+
+
+class _Hands:
+    """A board being worked on. Finished cells are never touched again."""
+
+    def __init__(self, problem: SlidingPuzzle, budget: Budget) -> None:
+        self._tiles = list(problem.tiles)
+        self._cell_of = {tile: cell for cell, tile in enumerate(problem.tiles)}
+        self._beside, self._width, self._budget = BoardSpace(problem).beside, problem.width, budget
+        self.finished: set[int] = set()
+        self.plan: list[int] = []
+        self.nodes = 0
+
+    def slide(self, blank_path: Sequence[int]) -> None:
+        for blank, cell in pairwise(blank_path):
+            tile = self._tiles[cell]
+            self._tiles[blank], self._tiles[cell] = tile, 0
+            self._cell_of[tile], self._cell_of[0] = blank, cell
+            if self.plan[-1:] == [tile]:
+                self.plan.pop()  # the same tile twice is no move
+            else:
+                self.plan.append(tile)
+
+    def bring(
+        self, tile: int, target: int, *, until: Sequence[int] = (), keeping: int = -1
+    ) -> None:
+        """Walk a tile to `target`, or until it is in one of those cells."""
+        for cell, ahead in pairwise(self.route(self._cell_of[tile], target, avoiding=(keeping,))):
+            if cell in until:
+                return
+            self.slide([*self.route(self._cell_of[0], ahead, avoiding=(cell, keeping)), cell])
+
+    def place_pair(self, goal: Sequence[int], first: int, last: int, inwards: int) -> None:
+        """A line's last two tiles go in together: gather them in six cells, and search there."""
+        window = [cell + depth * inwards for depth in range(3) for cell in (first, last)]
+        pair = goal[first], goal[last]
+        if (self._tiles[first], self._tiles[last]) != pair:
+            self.bring(pair[0], last)
+            self.bring(pair[1], window[-2], until=window, keeping=last)
+            if self._cell_of[0] not in window:
+                held = [self._cell_of[tile] for tile in pair]
+                doorway = window[-1] if window[-2] in held else window[-2]
+                self.slide(self.route(self._cell_of[0], doorway, avoiding=held))
+            self.arrange(goal, (first, last), window)
+        self.finished.update((first, last))
+
+    def arrange(self, goal: Sequence[int], homes: Sequence[int], window: Sequence[int]) -> None:
+        """Fill `homes` with their tiles, moving the blank only within `window`."""
+
+        def moves(cells: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+            blank, *held = cells
+            for step in set(self._beside[blank]).intersection(window):
+                yield (step, *(blank if cell == step else cell for cell in held))
+
+        start = tuple(self._cell_of[tile] for tile in (0, *(goal[home] for home in homes)))
+        states = self._shortest(_Errand(start, lambda cells: cells[1:] == tuple(homes), moves))
+        self.slide([blank for blank, *_ in states])
+
+    def route(self, origin: int, target: int, avoiding: Sequence[int]) -> list[int]:
+        def moves(at: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+            steps = self._beside[at[0]]
+            return ((cell,) for cell in steps if cell not in self.finished and cell not in avoiding)
+
+        def distance(at: tuple[int, ...]) -> int:
+            (row, column), (end_row, end_column) = (divmod(c, self._width) for c in (at[0], target))
+            return abs(row - end_row) + abs(column - end_column)
+
+        return [
+            cell
+            for (cell,) in self._shortest(
+                _Errand((origin,), lambda at: at[0] == target, moves), distance
+            )
+        ]
+
+    def _shortest(
+        self, errand: "_Errand", estimate: Callable[[tuple[int, ...]], int] = lambda _: 0
+    ) -> Sequence[tuple[int, ...]]:
+        found = search.astar(errand, estimate)
+        self.nodes += found.generated
+        self._budget.check()
+        assert found.path, "every errand can be run on a solvable board"
+        return found.path.states
+
+
+@dataclass
+class _Errand:
+    """A small search over the cells of a few tiles."""
+
+    origin: tuple[int, ...]
+    done: Callable[[tuple[int, ...]], bool]
+    moves: Callable[[tuple[int, ...]], Iterator[tuple[int, ...]]]
+
+    def start(self) -> tuple[int, ...]:
+        return self.origin
+
+    def is_goal(self, cells: tuple[int, ...]) -> bool:
+        return self.done(cells)
+
+    def successors(self, cells: tuple[int, ...]) -> Iterator[tuple[None, tuple[int, ...], int]]:
+        return ((None, after, 1) for after in self.moves(cells))
