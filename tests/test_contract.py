@@ -48,6 +48,14 @@ CASES = {
         impossible=cpsolve.RiverCrossing.missionaries(4, 4),
         endless=cpsolve.RiverCrossing.missionaries(10**6, 10**5, 3),
     ),
+    "slide": Cases(
+        easy=cpsolve.SlidingPuzzle([[4, 1, 3], [7, 2, 6], [5, 8, 0]]),
+        optimum=8,
+        impossible=cpsolve.SlidingPuzzle([[2, 1], [3, 0]]),
+        endless=cpsolve.SlidingPuzzle(
+            [*range(15, 0, -1), 0], size="2x8", goal=[2, 1, *range(3, 17)]
+        ),
+    ),
 }
 JSON_FIELDS = {
     "schema", "puzzle", "solver", "problem", "status", "stopped_by", "objective", "bound",

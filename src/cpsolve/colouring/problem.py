@@ -200,20 +200,19 @@ def _distinct_borders(
     first: NDArray[np.integer], second: NDArray[np.integer], regions: int
 ) -> tuple[NDArray[np.int32], NDArray[np.integer]]:
     """Return the borders, and the regions that were paired with themselves."""
-    ends = np.empty((len(first), 2), "<i4")
-    low, high = np.minimum(first, second), np.maximum(first, second)
-    if len(low) and (low.min() < 0 or high.max() >= regions):
-        raise InputError(f"the positions of {regions} regions run from 0 to {regions - 1}")
-    loops = low == high
-    beside_themselves = np.unique(low[loops]) if loops.any() else low[:0]
     # Two 32-bit ends read as one 64-bit key sort many times faster than rows do.
-    ends[:, 1], ends[:, 0] = low, high
-    del low, high
-    keys = ends.view("<i8").ravel()
+    keys = np.empty(len(first), "<i8")
+    high, low = keys.view("<i4").reshape(-1, 2).T
+    if len(first) and (
+        min(first.min(), second.min()) < 0 or max(first.max(), second.max()) >= regions
+    ):
+        raise InputError(f"the positions of {regions} regions run from 0 to {regions - 1}")
+    np.minimum(first, second, out=low, casting="unsafe")
+    np.maximum(first, second, out=high, casting="unsafe")
     keys.sort()
-    keep = ends[:, 0] != ends[:, 1]
+    keep = low != high
+    beside_themselves = low[:0] if keep.all() else np.unique(low[~keep])
     keep[1:] &= keys[1:] != keys[:-1]
     if not keep.all():
-        ends = keys[keep].view("<i4").reshape(-1, 2)
-    ends[:, 0], ends[:, 1] = ends[:, 1].copy(), ends[:, 0].copy()
-    return ends, beside_themselves
+        high, low = keys[keep].view("<i4").reshape(-1, 2).T
+    return np.column_stack([low, high]), beside_themselves

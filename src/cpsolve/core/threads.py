@@ -4,7 +4,7 @@ Native code holds off Python's signal handlers until it returns, so the calling 
 """
 
 import ctypes
-import itertools
+import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -18,6 +18,7 @@ T = TypeVar("T")
 THREAD_NAME = "cpsolve-worker"
 _POLL_SECONDS = 0.02
 _GRACE_SECONDS = 0.4
+_PLAIN_PACKAGES = ("cpsolve_models", "cpsolve.colouring", "ortools", "constraint")
 _FREED_AT_ONCE = 200_000
 
 
@@ -51,8 +52,7 @@ def run_interruptibly(work: Callable[[], T], budget: Budget) -> T:
     """Run plain Python that knows nothing of budgets, such as a model's declaration."""
     working: list[int] = []
     lock = threading.Lock()
-    # Python swallows an exception that lands in a finaliser, so it is sent again now and then.
-    due = itertools.cycle([True] + [False] * 5)
+    polls_since_sent = 0
 
     def enrolled() -> T:
         working.append(threading.get_ident())
@@ -63,9 +63,15 @@ def run_interruptibly(work: Callable[[], T], budget: Budget) -> T:
                 working.clear()
 
     def raise_in_worker() -> None:
+        nonlocal polls_since_sent
         with lock:
-            send = next(due)
-            if working and send:
+            polls_since_sent += 1
+            # An exception that lands in a finaliser is printed and lost, so wait a little for the
+            # worker to be in code that is known to have none.
+            frame = sys._current_frames().get(working[0]) if working else None
+            known = frame and frame.f_globals.get("__name__", "").startswith(_PLAIN_PACKAGES)
+            if frame and (known or polls_since_sent > 10):
+                polls_since_sent = 0
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(
                     ctypes.c_ulong(working[0]), ctypes.py_object(Stopped)
                 )

@@ -5,11 +5,13 @@ if there is one, so the two paths cannot differ in what they accept.
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from cpsolve.core.budget import Budget
+from cpsolve.core.threads import run_watched
 from cpsolve.engines.kernels import Array, Runner, kernel, prefetch
 from cpsolve.formats.mentions import NOBODY, Mentions
 
@@ -18,6 +20,8 @@ SCAN_FROM_BYTES = 2_000_000
 
 _ROWS_PER_BATCH = 1 << 17
 _TAB, _LINE_FEED, _RETURN, _SPACE, _QUOTE, _HASH, _ZERO = b'\t\n\r "#0'
+_BYTES_PER_COUNT = 1 << 18
+_MOST_WORKERS = 8
 _IRREGULAR = -1
 _LOOK_AHEAD = 16
 
@@ -52,26 +56,39 @@ def scan(
     data: bytes, begin: int, shape: Shape, budget: Budget, *, compiled: bool = True
 ) -> Scanned | None:
     """Read the rows from offset `begin` on, or return None if they are not regular."""
-    scanner = _Scanner(data, begin, shape, Runner(budget, compiled=compiled))
+    run = Runner(budget, compiled=compiled)
+    text = np.frombuffer(data if data.endswith(b"\n") else data + b"\n", np.uint8)
+    # Numbers need no shared table, so each worker takes its own stretch of lines.
+    starts = np.linspace(begin, len(data), min(budget.workers, _MOST_WORKERS), endpoint=False)
+    cuts = [begin, *(data.find(b"\n", int(at)) + 1 or len(text) for at in starts[1:]), len(text)]
+    scanners = [_Scanner(text[:end], start, shape, run) for start, end in pairwise(cuts)]
     try:
-        mentions = scanner.as_numbers() or scanner.as_names()
+        numbers = run_watched([each.as_numbers for each in scanners], budget, lambda: None)
+        if all(part is not None for part in numbers):
+            mentions = Mentions(np.concatenate([part for part in numbers if part is not None]))
+        else:
+            scanners = [_Scanner(text, begin, shape, run)]
+            mentions = scanners[0].as_names()
     except _Irregular:
         return None
-    return Scanned(mentions, scanner.empty_rows)
+    return Scanned(mentions, sum(scanner.empty_rows for scanner in scanners))
 
 
 class _Scanner:
-    def __init__(self, data: bytes, begin: int, shape: Shape, run: Runner) -> None:
-        self._text = np.frombuffer(data if data.endswith(b"\n") else data + b"\n", np.uint8)
-        self._begin, self._shape, self._run = begin, shape, run
-        self._ends = np.empty(2 * (data.count(b"\n") + 1), np.int32)
+    def __init__(self, text: Array, begin: int, shape: Shape, run: Runner) -> None:
+        self._text, self._begin, self._shape, self._run = text, begin, shape, run
+        lines = sum(
+            np.count_nonzero(text[at : at + _BYTES_PER_COUNT] == _LINE_FEED)
+            for at in range(begin, len(text), _BYTES_PER_COUNT)
+        )
+        self._ends = np.empty(2 * lines, np.int32)
         self._filled = self.empty_rows = 0
 
-    def as_numbers(self) -> Mentions | None:
+    def as_numbers(self) -> Array | None:
         for spans, ends in self._batches():
             if not self._run(_read_numbers, self._text, spans, ends):
                 return None
-        return Mentions(self._pairs())
+        return self._pairs()
 
     def as_names(self) -> Mentions:
         cells = len(self._ends)
@@ -99,7 +116,7 @@ class _Scanner:
     def _batches(self) -> Iterator[tuple[Array, Array]]:
         """Yield the offsets that bound a batch of cells, and the array to fill for them."""
         spans = np.empty(4 * _ROWS_PER_BATCH, np.int64)
-        at, self._filled, self.empty_rows = self._begin, 0, 0
+        at = self._begin
         while at < len(self._text):
             at, rows, empty = self._run(_find_cells, self._text, at, self._shape, spans)
             if at == _IRREGULAR:

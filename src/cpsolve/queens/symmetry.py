@@ -17,19 +17,24 @@ def frames(n: int, budget: Budget) -> Iterator[tuple[set[Square], int]]:
         # The least of a kind has no queen nearer a corner than its left one.
         for right, top, bottom in product(range(left, n - left), repeat=3):
             kind = {
-                image
-                for a, b, c, d in ((left, right, top, bottom), (top, bottom, left, right))
-                for image in (
-                    (a, b, c, d),
-                    (b, a, last - c, last - d),
-                    (last - a, last - b, d, c),
-                    (last - b, last - a, last - d, last - c),
-                )
+                *_mirrored(last, left, right, top, bottom),
+                *_mirrored(last, top, bottom, left, right),
             }
-            # A queen in a corner stands on two edges, so the set may hold only three.
-            queens = {(0, left), (last, right), (top, 0), (bottom, last)}
-            if min(kind) == (left, right, top, bottom) and _peaceful(queens):
-                yield queens, len(kind)
+            if min(kind) == (left, right, top, bottom):
+                # A queen in a corner stands on two edges, so the set may hold only three.
+                queens = {(0, left), (last, right), (top, 0), (bottom, last)}
+                if _peaceful(queens):
+                    yield queens, len(kind)
+
+
+def _mirrored(last: int, a: int, b: int, c: int, d: int) -> tuple[tuple[int, ...], ...]:
+    """A frame (left, right, top, bottom), and its images left to right, upside down, and both."""
+    return (
+        (a, b, c, d),
+        (b, a, last - c, last - d),
+        (last - a, last - b, d, c),
+        (last - b, last - a, last - d, last - c),
+    )
 
 
 def classes(n: int, total: int, budget: Budget) -> int:
