@@ -15,6 +15,7 @@ from cpsolve.verifying import Verification, verify
 if TYPE_CHECKING:
     from cpsolve.colouring.problem import MapColouring
     from cpsolve.formats.reading import read_map
+    from cpsolve.formats.writing import write_colouring
     from cpsolve.queens.problem import Queens
     from cpsolve.river.problem import RiverCrossing
     from cpsolve.sliding.problem import SlidingPuzzle
@@ -41,6 +42,7 @@ __all__ = [
     "solve",
     "solvers",
     "verify",
+    "write_colouring",
 ]
 
 # Imported on first use, so that one puzzle does not pay for another's libraries.
@@ -50,6 +52,7 @@ _LATE = {
     "RiverCrossing": "cpsolve.river.problem",
     "SlidingPuzzle": "cpsolve.sliding.problem",
     "read_map": "cpsolve.formats.reading",
+    "write_colouring": "cpsolve.formats.writing",
 }
 
 

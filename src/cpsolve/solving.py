@@ -1,6 +1,7 @@
 """Run one solver on one problem, and check what it says."""
 
 import threading
+from pkgutil import resolve_name
 from typing import Any
 
 from cpsolve.catalogue import REGISTRY
@@ -60,6 +61,9 @@ def run_solver(solver: Solver, problem: Problem, budget: Budget) -> Result:
             answer.count, answer.complete = 0, answer.impossible
             answer.solutions = [] if problem.all else None
         report = audit(problem, answer)
+        if problem.finisher:
+            resolve_name(problem.finisher)(problem, answer, budget)
+            report = audit(problem, answer)
     except CheckError as fault:
         raise CheckError(f"the answer from {solver.name} failed its check: {fault}") from fault
 
@@ -69,6 +73,8 @@ def run_solver(solver: Solver, problem: Problem, budget: Budget) -> Result:
     if gave_up and solver.kind == "declarative":
         limit = "this machine's memory" if budget.stopped_by == "memory" else "the time limit"
         warnings.append(f"the {solver.name} model is too large for {limit}; try --solver auto")
+    if settled and problem.finisher and budget.stopped_by:
+        warnings.append("the answer is proved, but the run was stopped before it was fully refined")
     witness = answer.witness
     if witness is None and (answer.bound or answer.impossible):
         witness = {"kind": SEARCH}

@@ -1,14 +1,16 @@
-"""Check a saved result against its input, with no solver involved."""
+"""Check a saved result against its input, trusting none of its claims."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
+from cpsolve.catalogue import REGISTRY
 from cpsolve.core.audit import Audit, audit
+from cpsolve.core.budget import DEFAULT_TIME_LIMIT, Budget
 from cpsolve.core.errors import CheckError, InputError
 from cpsolve.core.problem import Problem
 from cpsolve.core.result import SCHEMA, Answer, Result, Status
-from cpsolve.solving import with_options
+from cpsolve.solving import run_solver, with_options
 
 
 @dataclass(frozen=True)
@@ -27,14 +29,25 @@ class Verification:
         return {"valid": self.valid, **vars(self)}
 
 
-def verify(problem: Problem, result: Result | Mapping[str, Any], **options: Any) -> Verification:
-    """Check `result`, or its JSON form, against `problem`."""
+def verify(
+    problem: Problem,
+    result: Result | Mapping[str, Any],
+    *,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    **options: Any,
+) -> Verification:
+    """Check `result`, or its JSON form, against `problem`.
+
+    A witness that takes a search to check gets `time_limit` seconds of the hand-written one.
+    """
+    budget = Budget(time_limit)
     problem = with_options(problem, options)
     saved = result.to_dict() if isinstance(result, Result) else result
     _require_result(saved, problem.puzzle)
     try:
         problem = _as_saved(problem, saved.get("problem") or {})
-        report = audit(problem, _claims(problem, saved))
+        claims = _claims(problem, saved)
+        report = audit(problem, claims, _search_witness(problem, claims, budget))
         _require_earned(saved, report)
     except CheckError as fault:
         return Verification(failed=[str(fault)])
@@ -84,6 +97,16 @@ def _claims(problem: Problem, saved: Mapping[str, Any]) -> Answer:
         witness=problem.recover_witness(dict(witness)) if witness else None,
         impossible=saved["status"] == "infeasible",
     )
+
+
+def _search_witness(problem: Problem, claims: Answer, budget: Budget) -> float | None:
+    if not claims.witness or not (challenge := problem.witness_problem(claims.witness)):
+        return None
+    part, bound = challenge
+    result = run_solver(REGISTRY.find(problem.puzzle, "backtracking"), part, budget)
+    if result.plain_solution is not None:
+        raise CheckError(f"the witness proves nothing: it can be solved at {result.objective}")
+    return bound if result.status == "infeasible" else None
 
 
 def _require_earned(saved: Mapping[str, Any], report: Audit) -> None:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import cpsolve
 from cpsolve import MapColouring, Observer
 from cpsolve.colouring.generate import generate
-from cpsolve.colouring.solvers import auto
+from cpsolve.colouring.tuned import schedule
 from tests.support import WHEEL, fewest_colours, small_maps
 
 EXACT = [solver.name for solver in cpsolve.solvers("colour") if solver.exact]
@@ -58,7 +58,7 @@ def test_a_bound_that_no_clique_gives(solver):
     ],
 )
 def test_auto_proves_maps_without_the_model(monkeypatch, compile_from, kind, colours, witness):
-    monkeypatch.setattr(auto, "COMPILE_FROM", compile_from)
+    monkeypatch.setattr(schedule, "COMPILE_FROM", compile_from)
     for seed in range(5):
         result = cpsolve.solve(generate(kind, 2000 + seed, seed))
         assert (result.status, result.objective) == ("optimal", colours)
@@ -68,7 +68,7 @@ def test_auto_proves_maps_without_the_model(monkeypatch, compile_from, kind, col
 def test_compiled_and_plain_kernels_give_the_same_colouring(monkeypatch):
     problem = generate("sphere", 3000)
     plain = cpsolve.solve(problem).solution
-    monkeypatch.setattr(auto, "COMPILE_FROM", 0)
+    monkeypatch.setattr(schedule, "COMPILE_FROM", 0)
     assert cpsolve.solve(problem).solution == plain
 
 

@@ -8,12 +8,11 @@ import cpsolve
 from tests.support import csv_rows
 
 CASES = Path(__file__).parent / "cases"
-READABLE = (".txt", ".csv", ".col")
 
 
 @pytest.mark.parametrize(
     "case",
-    [row for row in csv_rows(CASES / "expected.csv") if row["file"].endswith(READABLE)],
+    csv_rows(CASES / "expected.csv"),
     ids=lambda case: case["file"],
 )
 def test_case(cli, case):
@@ -30,17 +29,31 @@ def test_case(cli, case):
         assert (result["status"], result["objective"]) == ("optimal", int(case["colours"]))
         if "self-loop" not in case["note"]:
             assert bool(result["warnings"]) == (case["outcome"] == "warn")
+    if case["queen_borders"]:
+        queen = cli("colour", CASES / case["file"], "--json", "--contiguity", "queen").json
+        assert queen["problem"]["borders"] == int(case["queen_borders"])
+        assert (queen["status"], queen["objective"]) == ("optimal", int(case["queen_colours"]))
 
 
 def test_real_maps(shared):
-    rows = [
-        r for r in csv_rows(shared / "maps/expected.csv") if r["file"].lower().endswith(READABLE)
-    ]
-    assert rows
-    for row in rows:
-        result = cpsolve.solve(cpsolve.read_map(shared / "maps" / row["file"]))
-        assert result.problem == {name: int(row[name]) for name in ("regions", "borders")}
-        assert (result.status, result.objective) == ("optimal", int(row["colours"]))
+    for row in csv_rows(shared / "maps/expected.csv"):
+        options = {name: row[name] for name in ("contiguity", "layer") if row[name]}
+        result = cpsolve.solve(cpsolve.read_map(shared / "maps" / row["file"], **options))
+        assert result.problem == {name: int(row[name]) for name in ("regions", "borders")}, row
+        assert (result.status, result.objective) == ("optimal", int(row["colours"])), row
+
+
+def test_oddly_written_dimacs_files(shared):
+    assert cpsolve.read_map(shared / "dimacs/variants/R50_1gb.col").describe() == {
+        "regions": 50,
+        "borders": 108,
+    }
+    for name in ("DSJC125.1.col.b", "homer.col.b", "myciel3.col.b", "r250.1c_clicolcom.col"):
+        plain = name.removesuffix(".b").replace("_clicolcom", "")
+        odd, usual = (
+            cpsolve.read_map(shared / "dimacs" / path) for path in (f"variants/{name}", plain)
+        )
+        assert (odd.regions, odd.borders.tolist()) == (usual.regions, usual.borders.tolist())
 
 
 def test_the_counties_that_force_a_fifth_colour_are_named(cli, shared):

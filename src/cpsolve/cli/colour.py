@@ -1,15 +1,14 @@
 """`cpsolve colour`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Annotated, ClassVar, cast
 
 from typer import Argument, Option
 
 from cpsolve.cli.puzzle import PuzzleArguments
 from cpsolve.core.budget import Budget
-from cpsolve.core.errors import InputError
-from cpsolve.core.files import display_name
+from cpsolve.core.files import display_name, require_destination
 from cpsolve.core.problem import Problem, Witness
 from cpsolve.core.result import Result
 from cpsolve.core.words import counted
@@ -17,7 +16,7 @@ from cpsolve.core.words import counted
 if TYPE_CHECKING:
     from cpsolve.colouring.problem import MapColouring
 
-_MOST_REGIONS_NAMED = 12
+_MOST_REGIONS_NAMED = 30
 
 
 @dataclass
@@ -40,20 +39,34 @@ class MapFile:
         int | None, Option(metavar="N", help="The regions are 1..N, mentioned or not.")
     ] = None
     encoding: Annotated[str | None, Option(metavar="E", help="Default: detected.")] = None
+    layer: Annotated[
+        str | None,
+        Option(metavar="L", help="A layer, sheet or graph: its name, or position from 1."),
+    ] = None
+    id_field: Annotated[
+        str | None, Option(metavar="NAME", help="The field that labels polygons.")
+    ] = None
+    dissolve: Annotated[
+        str | None, Option(metavar="NAME", help="Merge polygons that agree in this field.")
+    ] = None
+    contiguity: Annotated[
+        str, Option(metavar="rook|queen", help="With queen, a shared point is a border too.")
+    ] = "rook"
+    tolerance: Annotated[
+        float, Option(metavar="D", help="Close gaps up to D, in the file's units.")
+    ] = 0
+    min_border: Annotated[
+        float, Option(metavar="D", help="Drop borders shorter than D, in the file's units.")
+    ] = 0
+
+    def inputs(self) -> list[str]:
+        return [self.file]
 
     def read(self, budget: Budget) -> "MapColouring":
         from cpsolve.formats.reading import read_map
 
-        return read_map(
-            self.file,
-            self.format,
-            header=self.header,
-            columns=self.columns,
-            separator=self.separator,
-            regions=self.regions,
-            encoding=self.encoding,
-            budget=budget,
-        )
+        options = {field.name: getattr(self, field.name) for field in fields(MapFile)}
+        return read_map(options.pop("file"), **options, budget=budget)
 
     def introduction(self, problem: Problem) -> Iterator[str]:
         regions = _map(problem)
@@ -78,9 +91,52 @@ class Colour(MapFile, PuzzleArguments):
         int | None,
         Option("--colours", "--colors", metavar="K", help="Ask only whether K colours are enough."),
     ] = None
+    fix: Annotated[
+        str | None, Option(metavar="FILE", help="On each line a region, and its allowed colours.")
+    ] = None
+    balance: Annotated[str | None, Option(metavar="count|area", help="Even out the colours.")] = (
+        None
+    )
+    explain: Annotated[
+        bool, Option("--explain", help="Find a few regions that alone need so many colours.")
+    ] = False
+    output: Annotated[
+        str | None,
+        Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write .csv, .tsv, .txt, .json, .geojson or .gpkg.",
+        ),
+    ] = None
+
+    def inputs(self) -> list[str]:
+        return [self.file, *filter(None, [self.fix])]
 
     def load(self, budget: Budget) -> Problem:
-        return self.read(budget).asking(colours=self.colours)
+        from cpsolve.formats import pins, writing
+
+        if self.destination:
+            require_destination("-o", self.destination, writing.COLOURING_SUFFIXES, self.inputs())
+        problem = self.read(budget)
+        if self.destination:
+            writing.require_writable(problem, self.destination)
+        guesses: list[str] = []
+        fix = self.fix and pins.read_pins(self.fix, list(map(str, problem.labels)), guesses.append)
+        for guess in guesses:
+            problem = problem.warning(f"{self.fix}: {guess}")
+        return problem.asking(
+            colours=self.colours, fix=fix or None, balance=self.balance, explain=self.explain
+        )
+
+    @property
+    def destination(self) -> str | None:
+        return None if self.output == "-" else self.output
+
+    def save(self, result: Result, path: str) -> None:
+        from cpsolve.formats.writing import write_colouring
+
+        write_colouring(result, path)
 
     def text(self, result: Result) -> Iterator[str]:
         from cpsolve.formats import colours
@@ -90,7 +146,7 @@ class Colour(MapFile, PuzzleArguments):
     def json_solution(self, result: Result) -> Iterator[str]:
         from cpsolve.formats import colours
 
-        return colours.as_json(_map(result.instance).labels, result.plain_solution)
+        yield from colours.as_json(_map(result.instance).labels, result.plain_solution)
 
     def summary(self, result: Result) -> Iterator[str]:
         asked = counted(self.colours or 0, "colour is", "colours are")
@@ -98,14 +154,20 @@ class Colour(MapFile, PuzzleArguments):
             found = f"{counted(result.objective, 'colour')}, {result.status}"
             yield f"{asked} enough: {found}" if self.colours else found
         elif result.status == "infeasible":
-            yield f"{asked} not enough"
+            yield f"{asked} not enough" if result.bound else "no colouring keeps these pins"
         else:
             yield f"not known whether {asked} enough" if self.colours else "no colouring found"
         if result.witness and result.bound and result.bound > 1:
             yield f"at least {result.bound} are needed: {_reason(result.witness)}"
+        elif result.witness and result.status == "infeasible":
+            yield _reason(result.witness)
+        if shares := result.stats.get("shares"):
+            yield f"shares by {self.balance}: {', '.join(f'{share:.1%}' for share in shares[:20])}"
 
     def draw(self, result: Result, path: str) -> None:
-        raise InputError("maps cannot be drawn; leave out --plot")
+        from cpsolve.colouring import drawing
+
+        drawing.draw(result, path)
 
 
 def _map(problem: Problem | None) -> "MapColouring":
@@ -126,7 +188,14 @@ def _reason(witness: Witness) -> str:
         case "odd-wheel":
             hub, *rim = regions
             return f"{hub} is surrounded by an odd ring of {len(rim)} regions: {_listed(rim)}"
-    return "an exhaustive search found no colouring with fewer"
+        case "pin":
+            return f"{regions[0]} is pinned to no lower colour"
+        case "clash":
+            return f"{regions[0]} and {regions[1]} border each other, and are pinned to one colour"
+        case "subgraph":
+            claim = "alone need that many" if witness["colours"] else "have pins that clash"
+            return f"these {len(regions)} regions {claim}: {_listed(regions)}"
+    return "an exhaustive search says so (--explain looks for the regions that are to blame)"
 
 
 def _listed(regions: list[str]) -> str:

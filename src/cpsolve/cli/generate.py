@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cpsolve.cli import terminal
-from cpsolve.core.files import replacing
 
 
 def generate(
@@ -30,13 +29,14 @@ def generate(
     Example: cpsolve generate delaunay 100000 -o map.txt
     """
     from cpsolve.colouring import generate as families
-    from cpsolve.formats import dimacs
-    from cpsolve.formats.table import pairs
+    from cpsolve.formats import writing
 
-    write = dimacs.write if PurePath(output).suffix.lower() == ".col" else pairs.write
-    chunks = write(families.generate(kind, size, seed))
+    problem = families.generate(kind, size, seed)
     if output == "-":
-        terminal.answer(map(bytes.decode, chunks))
-        return
-    with replacing(output) as draft, draft.open("wb") as file:
-        file.writelines(chunks)
+        terminal.answer(writing.borders_text(problem))
+    else:
+        suffix = PurePath(output).suffix.lower()
+        writing.save(
+            output,
+            writing.borders_text(problem, suffix if suffix in writing.BORDER_SUFFIXES else ".txt"),
+        )

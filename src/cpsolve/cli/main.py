@@ -12,8 +12,8 @@ from typing import Annotated, NoReturn
 import typer
 
 from cpsolve import __version__
-from cpsolve.cli import compare, generate, solve, solvers, terminal, verify
-from cpsolve.cli.colour import Colour
+from cpsolve.cli import compare, convert, generate, solve, solvers, terminal, verify
+from cpsolve.cli.colour import Colour, MapFile
 from cpsolve.cli.exits import Exit
 from cpsolve.cli.options import RunOptions, command
 from cpsolve.cli.puzzle import PuzzleArguments
@@ -77,6 +77,9 @@ def build_app() -> typer.Typer:
                     command(action, puzzle, options, RunOptions)
                 )
     app.command()(solvers.solvers)
+    app.command("convert", help=convert.HELP)(
+        command(convert.convert, MapFile, convert.ConvertOptions)
+    )
     app.command()(generate.generate)
     app.add_typer(comparing, name="compare")
     app.add_typer(verifying, name="verify")

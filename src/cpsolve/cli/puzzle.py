@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any, ClassVar
 
 from cpsolve.core.budget import Budget
+from cpsolve.core.errors import InputError
 from cpsolve.core.problem import Problem
 from cpsolve.core.result import Result
 from cpsolve.core.words import counted
@@ -19,6 +20,14 @@ class PuzzleArguments(ABC):
     unit: ClassVar[str]
     """What the objective counts."""
     picture_types: ClassVar[tuple[str, ...]] = (".svg", ".png", ".pdf")
+
+    @property
+    def destination(self) -> str | None:
+        """A file that takes the answer in place of standard output."""
+        return None
+
+    def save(self, result: Result, path: str) -> None:
+        raise InputError(f"{self.names[0]} prints its answer, and writes no file")
 
     def ask(self) -> None:  # noqa: B027
         """Prompt for anything missing. This comes before the clock starts."""

@@ -1,7 +1,6 @@
 """Solve one puzzle and print the result: the body of `cpsolve colour` and its siblings."""
 
-import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
@@ -59,11 +58,11 @@ def solve(puzzle: PuzzleArguments, choice: SolveOptions, run: RunOptions) -> Exi
                 result = run_solver(solver, problem, budget)
 
     if run.json:
-        terminal.answer(_json(puzzle, result))
+        terminal.answer(result.json_chunks(puzzle.json_solution(result)))
     elif problem and problem.enumerating:
         if problem.count and result.count is not None:
             terminal.answer([f"{result.count}\n"])
-    elif result.plain_solution is not None:
+    elif result.plain_solution is not None and not puzzle.destination:
         terminal.answer(puzzle.text(result))
     warn(result.warnings[len(problem.warnings) if problem else 0 :])
     if not run.quiet:
@@ -71,11 +70,15 @@ def solve(puzzle: PuzzleArguments, choice: SolveOptions, run: RunOptions) -> Exi
         terminal.say(f"{headline} ({result.solver}, {result.seconds['total']:.2f} s)")
         for line in (*details, *([_STOPS[result.stopped_by]] if result.stopped_by else [])):
             terminal.say(line)
-    if choice.plot is not None:
-        if result.plain_solution is None:
-            warn([f"there is no solution to draw, so {choice.plot} was not written"])
-        else:
-            puzzle.draw(result, choice.plot)
+    for path, write in ((puzzle.destination, puzzle.save), (choice.plot, puzzle.draw)):
+        if (
+            path
+            and result.instance
+            and (result.plain_solution is not None or path.endswith(".json"))
+        ):
+            write(result, path)
+        elif path:
+            warn([f"there is no solution, so {path} was not written"])
     return Exit.INTERRUPTED if budget.cancel.is_set() else exit_for(result)
 
 
@@ -113,10 +116,3 @@ def _unread(solver: Solver, budget: Budget) -> Result:
         warnings=["stopped before the input was read"],
         seconds=budget.seconds(),
     )
-
-
-def _json(puzzle: PuzzleArguments, result: Result) -> Iterator[str]:
-    """The solution comes last and in chunks, since it may be far larger than the rest."""
-    yield json.dumps(result.to_dict(with_solution=False)).removesuffix("}") + ', "solution": '
-    yield from ["null"] if result.plain_solution is None else puzzle.json_solution(result)
-    yield "}\n"

@@ -12,7 +12,7 @@ from cpsolve.cli.exits import Exit
 from cpsolve.cli.options import RunOptions
 from cpsolve.cli.puzzle import PuzzleArguments
 from cpsolve.cli.solve import introduce
-from cpsolve.core.budget import Budget
+from cpsolve.core.budget import DEFAULT_TIME_LIMIT, Budget
 from cpsolve.core.errors import InputError
 from cpsolve.core.files import display_name, read_bytes
 from cpsolve.core.words import printable
@@ -32,12 +32,13 @@ class VerifyOptions:
 
 
 def verify(puzzle: PuzzleArguments, options: VerifyOptions, run: RunOptions) -> Exit:
+    seconds = Budget(run.seconds(DEFAULT_TIME_LIMIT)).time_limit
     saved = _read_json(options.result)
     puzzle.ask()
     problem = puzzle.load(Budget(None))
     introduce(puzzle, problem, run)
     try:
-        verification = verifying.verify(problem, saved)
+        verification = verifying.verify(problem, saved, time_limit=seconds)
     except InputError as error:
         raise InputError(error.cause, display_name(options.result)) from None
     if run.json:

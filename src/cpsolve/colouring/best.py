@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cpsolve.colouring.problem import MapColouring
-from cpsolve.core.budget import Budget
+from cpsolve.core.budget import Observer
 from cpsolve.core.problem import SEARCH, Witness
 from cpsolve.core.result import Answer
 
@@ -15,13 +15,18 @@ from cpsolve.core.result import Answer
 class Best:
     """Keeps score, and tells the observer. It knows no rule of colouring."""
 
-    def __init__(self, problem: MapColouring, budget: Budget) -> None:
+    def __init__(self, problem: MapColouring, observer: Observer | None = None) -> None:
         self._asked = problem.colours
-        self._observer = budget.observer
+        self._pinned = bool(problem.allowed)
+        self._observer = observer or Observer()
         self.colouring: NDArray[np.integer] | None = None
         self.colours: int | None = None
         self.bound = 0
         self.witness: Witness | None = None
+        self.impossible = False
+        """No number of colours satisfies the pins."""
+        for region, allowed in problem.allowed.items():
+            self.prove(min(allowed), "pin", [region])
 
     @property
     def target(self) -> int:
@@ -29,15 +34,22 @@ class Best:
         return self.bound if self._asked is None else self._asked
 
     @property
+    def next_count(self) -> int:
+        """The number of colours to try next, given a colouring that does not settle it."""
+        return self._asked or (self.colours or 0) - 1
+
+    @property
     def settled(self) -> bool:
         too_few = self._asked is not None and self.bound > self._asked
-        return too_few or (self.colours is not None and self.colours <= self.target)
+        return (
+            too_few or self.impossible or (self.colours is not None and self.colours <= self.target)
+        )
 
     def offer(self, colouring: ArrayLike) -> None:
-        """Keep a copy of a colouring, with its colours renumbered 1..k, if it is the best yet."""
+        """Keep a copy of a colouring, if it is the best yet. Without pins, gaps are closed."""
         colours = np.asarray(colouring, np.int32)
         in_use = np.zeros(colours.max(initial=0) + 1, bool)
-        in_use[colours] = True
+        in_use[slice(1, None) if self._pinned else colours] = True
         count = int(in_use.sum())
         if self.colours is None or count < self.colours:
             self.colouring, self.colours = np.cumsum(in_use, dtype=np.int32)[colours], count
@@ -50,7 +62,16 @@ class Best:
             self.witness = {"kind": kind, **({"regions": list(regions)} if regions else {})}
             self._observer.progress(self.colours, self.bound)
 
+    def rule_out(self, colours: int, *, ample: bool) -> None:
+        """There is no colouring with this many. If any colouring would fit in them, there is none."""
+        if ample and self._pinned and self.colouring is None:
+            self.impossible = True
+        else:
+            self.prove(colours + 1)
+
     def answer(self, stats: dict[str, Any]) -> Answer:
+        if self.impossible:
+            return Answer(impossible=True, stats=stats)
         too_many = self._asked is not None and (self.colours or 0) > self._asked
         solution = None if too_many else self.colouring
         return Answer(solution, self.bound, self.witness, stats=stats)

@@ -1,5 +1,6 @@
 """The checker. It reads the list of borders and nothing that a solver made from it."""
 
+import math
 from collections.abc import Iterable
 from itertools import combinations
 from typing import Any
@@ -8,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cpsolve.colouring.labels import Labels
+from cpsolve.colouring.pins import Allowed
 from cpsolve.core.audit import is_integer
 from cpsolve.core.errors import CheckError
 from cpsolve.core.problem import Witness
 
 
-def colouring(labels: Labels, borders: NDArray[np.int32], solution: Any) -> int:
-    """Return how many colours a valid colouring uses."""
+def colouring(labels: Labels, borders: NDArray[np.int32], allowed: Allowed, solution: Any) -> int:
+    """Return the highest colour of a valid colouring. Without pins, all up to it must be in use."""
     colours = np.asarray(solution)
     if colours.shape != (len(labels),):
         raise CheckError(f"it should hold one colour for each of the {len(labels)} regions")
@@ -25,7 +27,12 @@ def colouring(labels: Labels, borders: NDArray[np.int32], solution: Any) -> int:
     if colours.min() < 1:
         raise CheckError(f"region {labels[int(colours.argmin())]} has no colour")
     highest = int(colours.max())
-    if highest > len(labels) or not np.bincount(colours.astype(np.intp))[1:].all():
+    for region, permitted in allowed.items():
+        if int(colours[region]) not in permitted:
+            raise CheckError(f"{labels[region]} has colour {colours[region]}, against its pin")
+    if not allowed and (
+        highest > len(labels) or not np.bincount(colours.astype(np.intp))[1:].all()
+    ):
         raise CheckError(f"the colours should be 1..k with none left out, but reach {highest}")
 
     ends = colours.astype(np.min_scalar_type(highest))[borders]
@@ -38,17 +45,27 @@ def colouring(labels: Labels, borders: NDArray[np.int32], solution: Any) -> int:
     return highest
 
 
-def witness(labels: Labels, borders: NDArray[np.int32], claim: Witness) -> int | None:
+def witness(
+    labels: Labels, borders: NDArray[np.int32], allowed: Allowed, claim: Witness
+) -> float | None:
     """Return how many colours the witness forces, or None for a kind that cannot be checked."""
     kind, members = claim.get("kind"), list(claim.get("regions", ()))
-    if kind not in ("clique", "odd-cycle", "odd-wheel"):
+    if kind not in ("clique", "odd-cycle", "odd-wheel", "pin", "clash"):
         return None
     on_the_map = all(is_integer(member) and 0 <= member < len(labels) for member in members)
     if not on_the_map or len(set(members)) < len(members):
         raise CheckError(f"the {kind} should list regions of the map, each once")
 
     needed: Iterable[tuple[int, int]]
-    if kind == "clique":
+    forced: float
+    if kind == "pin":
+        needed, forced = [], max((min(allowed.get(member, [1])) for member in members), default=0)
+    elif kind == "clash":
+        pins = [allowed.get(member, frozenset()) for member in members]
+        if len(pins) != 2 or len(pins[0]) != 1 or pins[0] != pins[1]:
+            raise CheckError("a clash is two regions that are pinned to the same one colour")
+        needed, forced = [(members[0], members[1])], math.inf
+    elif kind == "clique":
         needed, forced = combinations(members, 2), len(members)
     elif kind == "odd-cycle":
         needed, forced = _odd_ring(members), 3

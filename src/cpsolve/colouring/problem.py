@@ -1,21 +1,29 @@
 """A map to colour: its regions, and which of them border each other."""
 
+import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cpsolve.colouring import check
 from cpsolve.colouring.labels import Labels
+from cpsolve.colouring.pins import Allowed, allowed_colours
+from cpsolve.colouring.shapes.contact import Contact
 from cpsolve.core.audit import is_integer
-from cpsolve.core.errors import CheckError, InputError, whole_number
+from cpsolve.core.errors import CheckError, InputError, unknown_name, whole_number
+from cpsolve.core.extras import require_geo
 from cpsolve.core.problem import Problem, Witness
 from cpsolve.core.words import counted
 
+if TYPE_CHECKING:
+    from cpsolve.colouring.shapes.atlas import Atlas
+
+BALANCES = ("count", "area")
 MAX_REGIONS = 100_000_000
 MAX_BORDERS = 1_000_000_000
 _BORDERS_PER_CHUNK = 1 << 16
@@ -29,13 +37,20 @@ class MapColouring(Problem):
     """
 
     puzzle: ClassVar[str] = "colour"
-    options: ClassVar[tuple[str, ...]] = ("colours",)
+    options: ClassVar[tuple[str, ...]] = ("colours", "fix", "balance", "explain")
 
     labels: Labels
     borders: NDArray[np.int32]
     """A row for each border: the positions of its two regions, the lower first. Rows are sorted."""
     colours: int | None = None
     """Ask only whether this many colours are enough."""
+    fix: Mapping[Any, int | Iterable[int]] | None = None
+    """Pins, by label. With any, the objective is the highest colour used."""
+    balance: str | None = None
+    explain: bool = False
+    atlas: "Atlas | None" = None
+    """The regions' shapes, where the map came from polygons."""
+    allowed: Allowed = field(init=False)
     names: Mapping[Hashable, str] = field(default_factory=dict)
     """Readable names, where the labels are codes."""
     warnings: tuple[str, ...] = ()
@@ -46,6 +61,12 @@ class MapColouring(Problem):
         if self.colours is not None:
             colours = whole_number("the number of colours", self.colours, 1)
             object.__setattr__(self, "colours", colours)
+        allowed = {} if self.fix is None else allowed_colours(self.fix, self._position)
+        object.__setattr__(self, "allowed", allowed)
+        if self.balance not in (None, *BALANCES):
+            raise InputError(unknown_name("balance", self.balance, BALANCES))
+        if self.balance == "area" and self.atlas is None:
+            raise InputError("--balance area needs a map of polygons; use --balance count")
 
     @classmethod
     def from_pairs(
@@ -66,6 +87,29 @@ class MapColouring(Problem):
         except KeyError as error:
             raise InputError(f"{error.args[0]!r} is in a pair, but not among the regions") from None
         return cls.from_positions(labels, flat[0::2], flat[1::2])
+
+    @classmethod
+    def from_networkx(cls, graph: Any) -> "MapColouring":
+        """The answer is keyed by the graph's own nodes. Directions and repeats do not matter."""
+        if not hasattr(graph, "nodes") or not hasattr(graph, "edges"):
+            raise InputError(f"expected a networkx graph, not {type(graph).__name__}")
+        return cls.from_pairs(graph.edges(), graph.nodes)
+
+    @classmethod
+    def from_geodataframe(
+        cls,
+        frame: Any,
+        *,
+        contiguity: str = "rook",
+        tolerance: float = 0,
+        min_border: float = 0,
+        dissolve: Hashable | None = None,
+    ) -> "MapColouring":
+        """The answer is keyed by the frame's index or, with `dissolve`, by that column's values."""
+        require_geo()
+        from cpsolve.colouring.shapes.frames import frame_map
+
+        return frame_map(frame, Contact(contiguity, tolerance, min_border), dissolve)
 
     @classmethod
     def from_positions(
@@ -104,6 +148,28 @@ class MapColouring(Problem):
     def ceiling(self) -> int | None:
         return self.colours
 
+    @property
+    def highest_pin(self) -> int:
+        return max(map(max, self.allowed.values()), default=0)
+
+    @property
+    def finisher(self) -> str | None:
+        wanted = self.balance or self.explain or self.allowed
+        return "cpsolve.colouring.finishing:finish" if wanted else None
+
+    def part(self, members: NDArray[np.integer]) -> "MapColouring":
+        """The same question for the regions at these rising positions alone, with their pins."""
+        place = np.full(self.regions, -1, np.int32)
+        place[members] = np.arange(len(members))
+        borders = place[self.borders]
+        fix = {int(place[at]): allowed for at, allowed in self.allowed.items() if place[at] >= 0}
+        return MapColouring(
+            range(len(members)),
+            borders[borders.min(axis=1, initial=0) >= 0],
+            self.colours,
+            fix or None,
+        )
+
     def warning(self, text: str) -> "MapColouring":
         """The same map, with one more warning."""
         return replace(self, warnings=(*self.warnings, text))
@@ -124,13 +190,38 @@ class MapColouring(Problem):
         return beside
 
     def describe(self) -> dict[str, Any]:
-        return {"regions": self.regions, "borders": len(self.borders), **self._question()}
+        asked = {"colours": self.colours, "pinned": len(self.allowed)}
+        size = {"regions": self.regions, "borders": len(self.borders)}
+        return size | {name: value for name, value in asked.items() if value}
+
+    def obstacle(self) -> Witness | None:
+        sole = np.zeros(self.regions if self.allowed else 0, np.int32)
+        for region, allowed in self.allowed.items():
+            sole[region] = min(allowed) if len(allowed) == 1 else 0
+        if sole.any():
+            a, b = sole[self.borders].T
+            if (clashes := np.flatnonzero((a == b) & (a > 0))).size:
+                return {"kind": "clash", "regions": self.borders[clashes[0]].tolist()}
+        return None
 
     def check_solution(self, solution: Any) -> int:
-        return check.colouring(self.labels, self.borders, solution)
+        return check.colouring(self.labels, self.borders, self.allowed, solution)
 
-    def check_witness(self, witness: Witness) -> int | None:
-        return check.witness(self.labels, self.borders, witness)
+    def check_witness(self, witness: Witness) -> float | None:
+        return check.witness(self.labels, self.borders, self.allowed, witness)
+
+    def witness_problem(self, witness: Witness) -> tuple[Problem, float] | None:
+        if witness.get("kind") != "subgraph":
+            return None
+        part, needed = (
+            self.part(np.unique(np.array(witness["regions"], int))),
+            witness.get("colours"),
+        )
+        if needed is None:
+            return part.asking(colours=None), math.inf
+        if not is_integer(needed) or needed < 2:
+            raise CheckError(f"the witness's colours should be 2 or more, not {needed!r}")
+        return part.asking(colours=needed - 1), needed
 
     def present(self, solution: Any) -> dict[Hashable, int]:
         return dict(zip(self.labels, np.asarray(solution).tolist(), strict=True))
@@ -159,6 +250,8 @@ class MapColouring(Problem):
         return {**saved, "regions": [self._position(label) for label in labels]}
 
     def _position(self, label: Any) -> int:
+        if isinstance(label, list):  # a tuple that has been through JSON
+            label = tuple(label)
         if isinstance(label, Hashable):
             for key in (label, str(label)):
                 if key in self._positions:

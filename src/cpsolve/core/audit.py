@@ -20,14 +20,17 @@ class Audit:
     unchecked: list[str] = field(default_factory=list)
 
 
-def audit(problem: Problem, answer: Answer) -> Audit:
-    """Raise `CheckError` if any claim is false or contradicts another."""
+def audit(problem: Problem, answer: Answer, searched: float | None = None) -> Audit:
+    """Raise `CheckError` if any claim is false or contradicts another.
+
+    `searched` is the bound that a search of the caller's own has confirmed the witness to prove.
+    """
     report = Audit()
     if answer.bound is not None and not is_integer(answer.bound):
         raise CheckError(f"the bound {answer.bound!r} is not a whole number")
     if answer.solution is not None:
         _audit_solution(problem, answer, report)
-    _audit_proof(problem, answer, report)
+    _audit_proof(problem, answer, report, searched)
     if answer.count is not None or answer.complete or answer.solutions is not None:
         _audit_enumeration(problem, answer, report)
     return report
@@ -54,12 +57,13 @@ def _audit_solution(problem: Problem, answer: Answer, report: Audit) -> None:
         report.status = "optimal"
 
 
-def _audit_proof(problem: Problem, answer: Answer, report: Audit) -> None:
+def _audit_proof(problem: Problem, answer: Answer, report: Audit, searched: float | None) -> None:
     above_ceiling = math.inf if problem.ceiling is None else problem.ceiling + 1
     claimed = max(answer.bound or 0, above_ceiling if answer.impossible else 0)
     if claimed >= above_ceiling:
         report.status = "infeasible"
     proved = None if answer.witness is None else problem.check_witness(answer.witness)
+    proved = searched if proved is None else proved
     if claimed <= 0:
         return
     claim = "no solution exists" if claimed == math.inf else f"no solution is below {claimed}"

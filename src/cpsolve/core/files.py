@@ -5,7 +5,7 @@ import secrets
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias
 
@@ -47,13 +47,20 @@ def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
         raise InputError(f"it cannot be read: {error.strerror or error}", name) from None
 
 
-def require_destination(option: str, path: PathLike, suffixes: Sequence[str]) -> None:
+def require_destination(
+    option: str, path: PathLike, suffixes: Sequence[str], inputs: Sequence[str] = ()
+) -> None:
     """Refuse, before any work is done, a file that could not be written afterwards."""
     name = os.fspath(path)
     if Path(name).suffix.lower() not in suffixes:
         raise InputError(f"{option} writes {', '.join(suffixes)}; end the name with one", name)
     if not Path(name).parent.is_dir():
         raise InputError("its folder does not exist; make it first", name)
+    with suppress(OSError):
+        if Path(name).exists() and any(
+            Path(each).exists() and Path(name).samefile(each) for each in inputs
+        ):
+            raise InputError(f"{option} would replace the input; give another name", name)
 
 
 @contextmanager

@@ -77,6 +77,16 @@ class Problem(ABC):
         """
         return None
 
+    def witness_problem(self, witness: Witness) -> "tuple[Problem, float] | None":
+        """For a witness that takes a search to check: a problem that must have no solution, and
+        the lower bound that follows."""
+        return None
+
+    @property
+    def finisher(self) -> str | None:
+        """A "module:function" that improves any solver's answer in place, if one is asked for."""
+        return None
+
     def present(self, solution: Any) -> Any:
         return solution
 

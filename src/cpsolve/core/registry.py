@@ -3,8 +3,8 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
 from importlib.util import find_spec
+from pkgutil import resolve_name
 from typing import Any, Literal
 
 from cpsolve.core.budget import Budget
@@ -35,8 +35,7 @@ class Solver:
     def load(self) -> SolverFunction:
         if not isinstance(self.function, str):
             return self.function
-        module, _, name = self.function.partition(":")
-        function: SolverFunction = getattr(import_module(module), name)
+        function: SolverFunction = resolve_name(self.function)
         return function
 
     @property

@@ -1,5 +1,7 @@
 """What a solver hands back (`Answer`), and what users get once it is checked (`Result`)."""
 
+import json
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -66,6 +68,12 @@ class Result:
         if self.instance is None or self.plain_solution is None:
             return None
         return self.instance.present(self.plain_solution)
+
+    def json_chunks(self, solution: Iterable[str]) -> Iterator[str]:
+        """The JSON result as text. The solution comes last and in chunks, since it may be huge."""
+        yield json.dumps(self.to_dict(with_solution=False)).removesuffix("}") + ', "solution": '
+        yield from ["null"] if self.plain_solution is None else solution
+        yield "}\n"
 
     def to_dict(self, *, with_solution: bool = True) -> dict[str, Any]:
         """The JSON result."""

@@ -18,3 +18,12 @@ def printable(text: str) -> str:
 def quoted(text: str, longest: int = 60) -> str:
     """Quote a piece of the input in a message, cut short if need be."""
     return repr(text if len(text) <= longest else text[:longest] + "...")
+
+
+def as_label(value: object) -> str:
+    """A cell or an attribute as text: 2.0 is "2", and a missing value is empty."""
+    if value is None or value != value:
+        return ""
+    text = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+    # JSON can spell half of a surrogate pair, which no file can hold.
+    return text if text.isascii() else text.encode(errors="backslashreplace").decode()

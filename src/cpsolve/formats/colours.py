@@ -1,4 +1,4 @@
-"""Write a colouring as text or JSON, a chunk at a time."""
+"""Write a colouring as text, as a table or as JSON, a chunk at a time."""
 
 import json
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from cpsolve.colouring.labels import Labels, NumberLabels
 from cpsolve.core.words import printable
 from cpsolve.formats.digits import number_rows
+from cpsolve.formats.inert import csv_cell
 
 _ROWS_PER_CHUNK = 1 << 16
 
@@ -22,6 +23,13 @@ def as_text(labels: Labels, colouring: ArrayLike) -> Iterator[str]:
         if not "".join(texts).isprintable():
             texts = list(map(printable, texts))
         yield "".join([f"{text}\t{colour}\n" for text, colour in zip(texts, colours, strict=True)])
+
+
+def as_table(labels: Labels, colouring: ArrayLike, separator: str) -> Iterator[str]:
+    yield f"region{separator}colour\n"
+    for texts, colours in _chunks(labels, colouring):
+        pairs = zip(texts, colours, strict=True)
+        yield "".join([f"{csv_cell(text)}{separator}{colour}\n" for text, colour in pairs])
 
 
 def as_json(labels: Labels, colouring: ArrayLike) -> Iterator[str]:

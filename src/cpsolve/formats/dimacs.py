@@ -7,11 +7,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from cpsolve.colouring.labels import NumberLabels
-from cpsolve.colouring.problem import MAX_REGIONS, MapColouring
+from cpsolve.colouring.problem import MapColouring
 from cpsolve.core.words import quoted
 from cpsolve.formats import scan
 from cpsolve.formats.digits import number_rows
+from cpsolve.formats.mentions import numbered_map
 from cpsolve.formats.request import Request
 
 _PROBLEM_LINE = re.compile(rb"p\s+(?:edges?|col)\s+([0-9]{1,30})\s+([0-9]{1,30})", re.IGNORECASE)
@@ -32,7 +32,7 @@ def read(request: Request) -> MapColouring:
     ends = _scanned(data, stream.tell(), regions, request)
     if ends is None:
         ends = np.fromiter(_edge_ends(lines, regions, request), np.int32).reshape(-1, 2)
-    problem = _map(regions, ends, request)
+    problem = numbered_map(regions, ends - 1, request)
     # Some files count each border once, and some count it in both directions.
     accepted = (len(ends), len(problem.borders), 2 * len(ends))
     if declared not in accepted and declared > len(ends):
@@ -52,15 +52,34 @@ def write(problem: MapColouring) -> Iterator[bytes]:
     yield from number_rows("e {} {}\n", problem.borders[:, 0] + 1, problem.borders[:, 1] + 1)
 
 
-def _map(regions: int, ends: NDArray[np.int32], request: Request) -> MapColouring:
-    ends -= 1
-    return MapColouring.from_positions(
-        NumberLabels(np.arange(1, regions + 1, dtype=np.int32)),
-        ends[:, 0],
-        ends[:, 1],
-        warnings=request.warnings,
-        notes=request.notes,
-    )
+def is_binary(data: bytes) -> bool:
+    """The binary form opens with the length of a text preamble, which holds the 'p' line."""
+    opening = re.match(rb"([0-9]{1,9})\r?\n[cp]", data)
+    return bool(opening and recognises(data[: opening.end() + int(opening[1])]))
+
+
+def read_binary(request: Request) -> MapColouring:
+    """After the preamble comes the lower triangle of the matrix, each row padded to whole bytes."""
+    size, _, rest = request.data.partition(b"\n")
+    preamble, bits = rest[: int(size)], np.frombuffer(rest[int(size) :], np.uint8)
+    _, regions, _ = _problem(_significant_lines(io.BytesIO(preamble), request), request)
+    whole, odd = divmod(regions, 8)
+    expected = (whole + 1) * (4 * whole + odd)
+    if len(bits) < expected or bits[expected:].tobytes().strip():
+        raise request.error(
+            f"{regions:,} regions take {expected:,} bytes of borders, but there are {len(bits):,}; "
+            "the file is damaged or cut short"
+        )
+    row_starts = np.concatenate([[0], np.cumsum(np.arange(regions) // 8 + 1)])
+    filled = np.flatnonzero(bits[:expected])
+    byte, bit = np.nonzero(np.unpackbits(bits[filled]).reshape(-1, 8))
+    rows = np.searchsorted(row_starts, filled[byte], side="right") - 1
+    columns = 8 * (filled[byte] - row_starts[rows]) + bit
+    if (columns > rows).any():
+        raise request.error(
+            "it has borders outside the matrix's lower triangle; the file is damaged"
+        )
+    return numbered_map(regions, np.column_stack([rows, columns]), request)
 
 
 def _significant_lines(stream: io.BytesIO, request: Request) -> Iterator[tuple[int, bytes]]:
@@ -81,9 +100,7 @@ def _problem(lines: Iterator[tuple[int, bytes]], request: Request) -> tuple[int,
             number,
         )
     regions = int(match[1]) if request.regions is None else request.regions
-    if regions > MAX_REGIONS:
-        raise request.error(f"{regions:,} regions are above the limit of {MAX_REGIONS:,}", number)
-    return number, regions, int(match[2])
+    return number, request.region_count(regions, number), int(match[2])
 
 
 def _scanned(data: bytes, begin: int, regions: int, request: Request) -> NDArray[np.int32] | None:

@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from decimal import Decimal
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +14,7 @@ from numpy.typing import NDArray
 from cpsolve.colouring.labels import Labels, NumberLabels
 from cpsolve.colouring.problem import MAX_REGIONS, MapColouring
 from cpsolve.core.words import counted, quoted
+from cpsolve.formats.inert import restored
 from cpsolve.formats.request import Request
 
 NOBODY = -1
@@ -44,6 +48,13 @@ class Mentions:
             return self
         return Mentions(np.array([*map(int, self.names), NOBODY], np.int32)[self.ends])
 
+    def unescaped(self) -> "Mentions":
+        """Undo the apostrophe that keeps a spreadsheet from running a label."""
+        if self.names is None or "\n'" not in "\n" + "\n".join(self.names):
+            return self
+        cells = [*map(restored, self.names), ""]
+        return Mentions.of((cells[a], cells[b]) for a, b in self.ends.tolist())
+
     def as_text(self) -> "Mentions":
         if self.names is not None:
             return self
@@ -65,8 +76,7 @@ def to_map(
 ) -> MapColouring:
     """`declared` is the number of regions, if the file gives one. `--regions` overrides it."""
     count = declared if request.regions is None else request.regions
-    if count is not None and count > MAX_REGIONS:
-        raise request.error(f"{count:,} regions are above the limit of {MAX_REGIONS:,}")
+    request.region_count(count or 0)
     if count is None and not len(mentions.ends):
         raise request.error("it holds no regions; write a pair of bordering regions on each line")
     if count is not None and (request.regions is not None or _mostly_numbers(mentions)):
@@ -89,6 +99,32 @@ def to_map(
         warnings=request.warnings,
         notes=request.notes,
     )
+
+
+def numbered_map(regions: int, ends: NDArray[np.integer], request: Request) -> MapColouring:
+    """Regions 1..N, from pairs of positions that count from 0."""
+    labels = NumberLabels(np.arange(1, regions + 1, dtype=np.int32))
+    return MapColouring.from_positions(
+        labels, ends[:, 0], ends[:, 1], warnings=request.warnings, notes=request.notes
+    )
+
+
+def node_map(nodes: list[str], pairs: Iterable[tuple[str, str]], request: Request) -> MapColouring:
+    """For formats that declare their nodes, and then list the edges."""
+    if repeated := [node for node, times in Counter(nodes).items() if times > 1]:
+        raise request.error(f"two nodes are called {quoted(repeated[0])}; give each its own id")
+    mentions = Mentions.of(chain(((node, "") for node in nodes), pairs)).as_text()
+    if nodes and (strangers := set(mentions.names or ()).difference(nodes)):
+        request.warnings.append(
+            f"edges name {counted(len(strangers), 'node')} that the file does not declare "
+            f"(such as {min(strangers)}); they were kept as regions"
+        )
+    return to_map(mentions, request)
+
+
+def in_output_order(labels: list[str]) -> list[str]:
+    """In numeric order where all are numbers, and otherwise as they came."""
+    return sorted(labels, key=Decimal) if all(map(_NUMBER.fullmatch, labels)) else labels
 
 
 Numbered = tuple[Labels, NDArray[np.int32]]
@@ -161,8 +197,6 @@ def _names_as_found(names: list[str], ends: NDArray[np.int32], request: Request)
         return names, ends
     values = np.array(list(map(float, names)))
     if np.abs(values).max() >= 2**53:
-        from decimal import Decimal
-
         values = np.array(list(map(Decimal, names)))
     order = np.argsort(values, kind="stable")
     labels = [names[index] for index in order.tolist()]

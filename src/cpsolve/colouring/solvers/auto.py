@@ -1,83 +1,23 @@
-"""The tuned path: cheap bounds and colourings first, then the model for what they leave open."""
+"""The tuned path. Its parts, and the schedule that runs them, are in `colouring.tuned`."""
 
 from contextlib import suppress
 
-import numpy as np
-
 from cpsolve.colouring.best import Best
 from cpsolve.colouring.problem import MapColouring
-from cpsolve.colouring.tuned.cliques import large_clique
-from cpsolve.colouring.tuned.components import spanning_forest
-from cpsolve.colouring.tuned.graph import from_borders
-from cpsolve.colouring.tuned.greedy import first_fit, three_colours_by_force
-from cpsolve.colouring.tuned.kempe import kempe_colouring
-from cpsolve.colouring.tuned.peel import peel
-from cpsolve.colouring.tuned.pieces import Pieces
-from cpsolve.colouring.tuned.wheels import odd_wheel
+from cpsolve.colouring.tuned import pinned, schedule
 from cpsolve.core.budget import Budget, Stopped
 from cpsolve.core.result import Answer
-from cpsolve.engines.kernels import Array, Runner, random_state
-
-# Below this many regions and borders, plain Python is done before numba would have loaded.
-COMPILE_FROM = 100_000
 
 
 def solve(problem: MapColouring, budget: Budget) -> Answer:
-    best = Best(problem, budget)
-    stats = {"nodes": 0, "models": 0}
-    _start(problem, best)
-    if not best.settled:
-        with suppress(Stopped):
-            _improve(problem, budget, best, stats)
+    best, stats = Best(problem, budget.observer), {"nodes": 0, "models": 0}
+    with suppress(Stopped):
+        improve(problem, budget, best, stats)
     return best.answer(stats)
 
 
-def _start(problem: MapColouring, best: Best) -> None:
-    """A colouring and a bound that cost nothing, so that there is an answer from the first."""
-    if len(problem.borders):
-        best.prove(2, "clique", problem.borders[0].tolist())
-        best.offer(np.arange(problem.regions))
+def improve(problem: MapColouring, budget: Budget, best: Best, stats: dict[str, int]) -> None:
+    if problem.allowed:
+        pinned.improve(problem, budget, best, stats)
     else:
-        best.prove(min(problem.regions, 1), "clique", [0])
-        best.offer(np.zeros(problem.regions))
-
-
-def _improve(problem: MapColouring, budget: Budget, best: Best, stats: dict[str, int]) -> None:
-    run = Runner(budget, compiled=problem.regions + len(problem.borders) >= COMPILE_FROM)
-    random = random_state(budget.seed)
-    peeled = peel(run, from_borders(run, problem.regions, problem.borders))
-    graph = peeled.graph
-
-    def offer(colouring: Array | None) -> None:
-        if colouring is not None:
-            best.offer(peeled.restored(colouring))
-
-    def prove(bound: int, kind: str, regions: list[int]) -> None:
-        if regions:
-            best.prove(bound, kind, peeled.original[regions].tolist())
-
-    offer(first_fit(run, graph))
-    clique = large_clique(run, peeled)
-    prove(len(clique), "clique", clique)
-    if best.settled:
-        return
-
-    forest = spanning_forest(run, graph)
-    if not forest.odd_cycle:
-        offer(forest.side)
-    prove(3, "odd-cycle", forest.odd_cycle)
-    if not best.settled and best.target == 3:
-        offer(three_colours_by_force(run, graph))
-    if not best.settled and best.bound == 3:
-        prove(4, "odd-wheel", odd_wheel(run, graph))
-    if not best.settled:
-        offer(kempe_colouring(run, graph, best.target, random, forest.component).colouring)
-
-    pieces = Pieces(run, peeled, random, stats)
-    while not best.settled:
-        assert best.colours is not None and best.colouring is not None
-        colours = problem.colours or best.colours - 1
-        colouring = pieces.recolour(best.colouring[peeled.original], colours)
-        if colouring is None:
-            best.prove(colours + 1)
-        offer(colouring)
+        schedule.improve(problem, budget, best, stats)

@@ -24,21 +24,26 @@ def solve(problem: MapColouring, budget: Budget) -> Answer:
 class Search:
     def __init__(self, problem: MapColouring, budget: Budget) -> None:
         self.problem, self.budget = problem, budget
-        self.best = Best(problem, budget)
+        self.best = Best(problem, budget.observer)
         self.neighbours = problem.neighbours()
         self.colour = [0] * problem.regions
         self.uncoloured = set(range(problem.regions))
         self.seen: list[Counter[int]] = [Counter() for _ in self.neighbours]
         """For each region, how many of its neighbours have each colour."""
         self.trail: list[tuple[int, int]] = []
-        """The coloured regions in order, each with the number of colours in use by then."""
+        """The coloured regions in order, each with the highest colour in use by then."""
+        self.highest_pin = problem.highest_pin
         self.nodes = 0
         self.trace = budget.observer.tracer()
 
     def run(self) -> None:
         clique = self.large_clique()
         self.best.prove(len(clique), "clique", clique)
-        limit = self.problem.colours or self.problem.regions
+        ample = self.highest_pin + self.problem.regions
+        limit = min(ample, self.problem.colours or ample)
+        # Pins go first, or else the clique: their colours are forced, and constrain the rest.
+        allowed = self.problem.allowed
+        opening = sorted(allowed, key=lambda region: len(allowed[region])) or clique
         region, after = None, 0
 
         while not self.best.settled:
@@ -52,16 +57,15 @@ class Search:
                 continue
 
             if region is None:
-                # The clique goes first: its colours are forced, and they constrain the rest.
                 depth = len(self.trail)
-                region = clique[depth] if depth < len(clique) else self.most_constrained()
+                region = opening[depth] if depth < len(opening) else self.most_constrained()
             if colour := self.next_colour(region, after, limit):
                 self.paint(region, colour)
                 region, after = None, 0
             elif self.trail:
                 region, after = self.back_up()
             else:
-                self.best.prove(limit + 1)
+                self.best.rule_out(limit, ample=limit == ample)
 
     @property
     def in_use(self) -> int:
@@ -71,8 +75,11 @@ class Search:
         return max(self.uncoloured, key=lambda r: (len(self.seen[r]), len(self.neighbours[r]), -r))
 
     def next_colour(self, region: int, after: int, limit: int) -> int | None:
-        # Unused colours are interchangeable, so only the first of them is worth trying.
-        for colour in range(after + 1, min(limit, self.in_use + 1) + 1):
+        # Colours above those in use and those in pins are interchangeable, so one is enough to try.
+        pin = self.problem.allowed.get(region)
+        for colour in range(after + 1, min(limit, max(self.in_use, self.highest_pin) + 1) + 1):
+            if pin and colour not in pin:
+                continue
             if colour not in self.seen[region]:
                 return colour
             self.trace("reject {} = {}: a neighbour has it", self.problem.labels[region], colour)

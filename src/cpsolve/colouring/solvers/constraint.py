@@ -15,7 +15,7 @@ from cpsolve_models.colouring_start import clique_and_palette
 
 def solve(problem: MapColouring, budget: Budget) -> Answer:
     """Ask for one colour fewer each time, so that there is an answer to show if time runs out."""
-    best, engine = Best(problem, budget), Engine(budget)
+    best, engine = Best(problem, budget.observer), Engine(budget)
     with budget.phase("build"):
         clique, palette = run_interruptibly(
             lambda: clique_and_palette(problem.regions, problem.pairs()), budget
@@ -24,14 +24,17 @@ def solve(problem: MapColouring, budget: Budget) -> Answer:
     if not problem.regions:
         best.offer([])  # python-constraint finds no solution to a model with no variables
 
+    palette += problem.highest_pin
     colours = min(palette, problem.colours or palette)
     with suppress(Stopped):
         while not best.settled:
-            model = partial(colouring, problem.regions, problem.pairs(), colours, clique)
+            model = partial(
+                colouring, problem.regions, problem.pairs(), colours, clique, problem.allowed
+            )
             found = next(engine.solutions(model, len(problem.borders)), None)
             if found is None:
-                best.prove(colours + 1)
+                best.rule_out(colours, ample=colours == palette)
             else:
-                best.offer([found[region] for region in range(problem.regions)])
-                colours = len(set(found.values())) - 1
+                best.offer([found[region] + 1 for region in range(problem.regions)])
+                colours = best.next_count
     return best.answer(engine.stats)

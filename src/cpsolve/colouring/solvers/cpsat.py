@@ -17,7 +17,7 @@ PARAMETERS = {"linearization_level": 0, "subsolvers": ["no_lp", "quick_restart_n
 
 
 def solve(problem: MapColouring, budget: Budget) -> Answer:
-    best, engine = Best(problem, budget), Engine(budget)
+    best, engine = Best(problem, budget.observer), Engine(budget)
     clique, palette = engine.build(
         lambda: clique_and_palette(problem.regions, problem.pairs()), len(problem.borders)
     )
@@ -25,11 +25,14 @@ def solve(problem: MapColouring, budget: Budget) -> Answer:
     if best.settled:
         return best.answer(engine.stats)
 
+    palette += problem.highest_pin
     at_most = min(palette, problem.colours or palette)
     at_least = min(at_most, best.target)
     try:
         model, has = engine.build(
-            lambda: minimum_colouring(problem.regions, problem.pairs(), at_most, clique, at_least),
+            lambda: minimum_colouring(
+                problem.regions, problem.pairs(), at_most, clique, at_least, problem.allowed
+            ),
             terms=2 * at_most * (problem.regions + len(problem.borders)),
         )
     except Stopped:
@@ -46,7 +49,9 @@ def solve(problem: MapColouring, budget: Budget) -> Answer:
         on_bound=prove,
         parameters=PARAMETERS,
     )
-    prove(at_most + 1 if outcome.impossible else outcome.bound or 0)
+    if outcome.impossible:
+        best.rule_out(at_most, ample=at_most == palette)
+    prove(outcome.bound or 0)
     return best.answer(engine.stats)
 
 

@@ -1,6 +1,7 @@
 """DSATUR (Brélaz, 1979): greedily colour the region that sees the most colours. Proves nothing."""
 
 import heapq
+import math
 from itertools import count
 
 from cpsolve.colouring.problem import MapColouring
@@ -11,8 +12,8 @@ from cpsolve.core.threads import run_interruptibly
 
 def solve(problem: MapColouring, budget: Budget) -> Answer:
     colour = run_interruptibly(lambda: dsatur(problem, budget), budget)
-    too_many = problem.colours is not None and max(colour, default=0) > problem.colours
-    return Answer(None if too_many else colour, stats={"nodes": problem.regions})
+    failed = 0 in colour or max(colour, default=0) > (problem.colours or math.inf)
+    return Answer(None if failed else colour, stats={"nodes": problem.regions})
 
 
 def dsatur(problem: MapColouring, budget: Budget) -> list[int]:
@@ -20,15 +21,19 @@ def dsatur(problem: MapColouring, budget: Budget) -> list[int]:
     colour = [0] * problem.regions
     seen: list[set[int]] = [set() for _ in neighbours]
 
-    def urgency(region: int) -> tuple[int, int, int]:
-        return -len(seen[region]), -len(neighbours[region]), region
+    def urgency(region: int) -> tuple[float, int, int, int]:
+        choices = len(problem.allowed[region]) if region in problem.allowed else math.inf
+        return choices, -len(seen[region]), -len(neighbours[region]), region
 
     queue = sorted(map(urgency, range(problem.regions)))
     while queue:
         *_, region = heapq.heappop(queue)
         if colour[region]:
             continue  # an older, less urgent entry
-        colour[region] = next(c for c in count(1) if c not in seen[region])
+        choices = sorted(problem.allowed.get(region, ())) or count(1)
+        colour[region] = next((c for c in choices if c not in seen[region]), 0)
+        if not colour[region]:
+            break  # earlier choices have left this pin nothing
         if budget.observer.tracing:
             budget.observer.step(f"give {problem.labels[region]} colour {colour[region]}")
         for other in neighbours[region]:

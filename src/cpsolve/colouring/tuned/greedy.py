@@ -15,7 +15,13 @@ def first_fit(run: Runner, graph: Graph, begun: Array | None = None) -> Array:
     if begun is not None:
         done = len(begun)
         colouring[:done] = begun
-    run(_first_fit, graph, colouring, done, np.full(graph.size + 2, -1, np.int32))
+    run(
+        _first_fit,
+        graph,
+        colouring,
+        done,
+        np.full(graph.size + colouring.max(initial=0) + 2, -1, np.int32),
+    )
     return colouring
 
 

@@ -6,7 +6,6 @@ from itertools import dropwhile, islice
 from cpsolve.colouring.problem import MapColouring
 from cpsolve.core.words import counted, quoted
 from cpsolve.formats import scan
-from cpsolve.formats.digits import number_rows
 from cpsolve.formats.mentions import NOBODY, Mentions, to_map
 from cpsolve.formats.request import Request
 from cpsolve.formats.table.adjacency import with_lists_spread
@@ -41,7 +40,7 @@ def read(rows: Rows, *, surely_pairs: bool = False) -> MapColouring:
             skipped = rows_of_heading(
                 mentions, request, lines, spaced=rows.separator == WHITE_SPACE
             )
-    mentions = without_first(mentions, skipped)
+    mentions = without_first(mentions, skipped).unescaped()
     if not surely_pairs:
         mentions = with_lists_spread(mentions, request)
     if len(mentions.ends) > 1 and mentions.ends[:, 1].max() == NOBODY:
@@ -52,12 +51,6 @@ def read(rows: Rows, *, surely_pairs: bool = False) -> MapColouring:
         lambda row: next((found.line for found in islice(table.body(), row + skipped, None)), None),
         declared=declared,
     )
-
-
-def write(problem: MapColouring) -> Iterator[bytes]:
-    """The classic form: a line `N`, then the pairs. Regions are numbered from 1, in order."""
-    yield f"{problem.regions}\n".encode()
-    yield from number_rows("{} {}\n", problem.borders[:, 0] + 1, problem.borders[:, 1] + 1)
 
 
 class _Table:

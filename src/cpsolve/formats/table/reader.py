@@ -1,12 +1,15 @@
 """Tell a table's kind (pairs, adjacency lists or a matrix), and read it."""
 
 import re
+from collections.abc import Callable
 
 from cpsolve.colouring.problem import MapColouring
 from cpsolve.core.text import with_plain_newlines
 from cpsolve.formats.request import Request
 from cpsolve.formats.table import adjacency, matrix, pairs
 from cpsolve.formats.table.rows import Rows, first_lines, sniff_separator
+
+Reader = Callable[[Request], MapColouring]
 
 _BRACKETED_LINE = re.compile(r"\s*[(\[{].*,.*[)\]}][\s,;.]*|[\s\[\]]*")
 _BRACKETED_PAIR = re.compile(rb"[(\[{]([^()\[\]{}\n]*,[^()\[\]{}\n]*)[)\]}]")

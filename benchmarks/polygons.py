@@ -1,0 +1,56 @@
+"""Polygons from file to proved colouring, beside geopandas with mapclassify."""
+
+import json
+import sys
+from pathlib import Path
+
+from benchmarks import harness
+from benchmarks.harness import CPSOLVE, SHARED, WORK, expect
+
+PEER = """
+import sys, geopandas, mapclassify
+print(mapclassify.greedy(geopandas.read_file(sys.argv[1])).nunique())
+"""
+
+
+def voronoi_file(size: int) -> Path:
+    import numpy as np
+    import shapely
+
+    path = WORK / f"voronoi-{size}.geojson"
+    if not path.exists():
+        points = shapely.multipoints(np.random.default_rng(1).random((size, 2)))
+        cells = shapely.to_geojson(shapely.get_parts(shapely.voronoi_polygons(points)))
+        features = [
+            {"type": "Feature", "properties": {}, "geometry": json.loads(cell)} for cell in cells
+        ]
+        path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    return path
+
+
+def ours(path: Path) -> harness.Run:
+    harness.run([*CPSOLVE, "colour", path])  # compiles
+    run = harness.median_run([*CPSOLVE, "colour", path], 3)
+    expect("4 colours, optimal" in run.stderr, run.stderr)
+    return run
+
+
+def counties() -> None:
+    path = SHARED / "maps/geojson-counties-fips.json"
+    own, peer = ours(path), harness.median_run([sys.executable, "-c", PEER, path], 3)
+    theirs = f"{peer.stdout.strip()} in {peer.seconds:.2f} s ({peer.seconds / own.seconds:.1f}x)"
+    row = ["US counties, GeoJSON", f"4 in {own.seconds:.2f} s", theirs]
+    harness.table(["Polygons", "cpsolve, proved", "geopandas and mapclassify"], [row])
+
+
+def voronoi() -> None:
+    runs = {size: ours(voronoi_file(size)) for size in (10_000, 100_000)}
+    rows = (
+        [f"{size:,}", f"4 in {run.seconds:.2f} s", f"{run.seconds / runs[10_000].seconds:.1f}x"]
+        for size, run in runs.items()
+    )
+    harness.table(["Voronoi polygons, GeoJSON", "cpsolve, proved", "Ratio"], rows)
+
+
+if __name__ == "__main__":
+    harness.main({"counties": counties, "voronoi": voronoi})

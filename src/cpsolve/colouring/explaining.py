@@ -1,0 +1,68 @@
+"""Shrink the reason for a lower bound to a few regions that, alone, need that many colours."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from cpsolve.colouring.best import Best
+from cpsolve.colouring.problem import MapColouring
+from cpsolve.colouring.solvers import auto
+from cpsolve.colouring.tuned.graph import from_borders
+from cpsolve.colouring.tuned.peel import peel
+from cpsolve.colouring.tuned.schedule import runner_for
+from cpsolve.core.budget import Budget, Stopped
+from cpsolve.core.problem import SEARCH, Witness
+from cpsolve.engines.kernels import Array
+
+
+def explain(problem: MapColouring, bound: int | None, budget: Budget) -> Witness | None:
+    """A `bound` of None stands for pins that no number of colours can satisfy.
+
+    Regions are dropped in ever smaller batches, while what is left still has no colouring. Given
+    time, no region of the result can be spared. Returns None if time ran out before any went.
+    """
+    question = problem.asking(colours=bound and bound - 1)
+    kept = np.array(sorted(problem.allowed)) if bound is None else np.arange(problem.regions)
+    finished = False
+    with suppress(Stopped):
+        kept = _densest_first(question, kept, budget)
+        batch = len(kept)
+        while batch > 1:
+            batch, end = (batch + 1) // 2, len(kept)
+            while end > 0:
+                trial = np.delete(kept, np.s_[max(end - batch, 0) : end])
+                end = max(end - batch, 0)
+                if (reason := _why_not(question.part(np.sort(trial)), budget)) is None:
+                    continue
+                if reason["kind"] != SEARCH:
+                    return {**reason, "regions": np.sort(trial)[reason["regions"]].tolist()}
+                kept = trial
+        finished = True
+    if len(kept) == problem.regions and not finished:
+        return None
+    return {
+        "kind": "subgraph",
+        "colours": bound,
+        "minimal": finished,
+        "regions": np.sort(kept).tolist(),
+    }
+
+
+def _densest_first(question: MapColouring, members: Array, budget: Budget) -> Array:
+    """Peeling order keeps neighbours together, and puts the likeliest culprits first."""
+    part = question.part(members)
+    run = runner_for(part, budget)
+    peeled = peel(run, from_borders(run, part.regions, part.borders))
+    can_peel = question.colours and not question.allowed
+    return members[peeled.original[: peeled.core_size(question.colours or 0) if can_peel else None]]
+
+
+def _why_not(part: MapColouring, budget: Budget) -> Witness | None:
+    if part.colours is None:
+        part = part.asking(colours=max(part.highest_pin, 1))  # every region here is pinned
+    best = Best(part)
+    auto.improve(part, budget, best, {"nodes": 0, "models": 0})
+    if best.impossible or best.bound > (part.colours or 0):
+        simple = best.witness and not part.allowed and best.bound == (part.colours or 0) + 1
+        return best.witness if simple else {"kind": SEARCH}
+    return None

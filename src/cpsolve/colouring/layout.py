@@ -1,0 +1,49 @@
+"""Positions at which to draw a map that has no shapes."""
+
+import networkx
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csgraph, csr_array
+
+from cpsolve.colouring.problem import MapColouring
+
+_LARGEST_REFINED = 400
+_PIVOTS = 30
+
+
+def positions(problem: MapColouring) -> NDArray[np.float64]:
+    """Components are laid out one by one, and set in rows from the largest down."""
+    size = problem.regions
+    graph = csr_array((np.ones(len(problem.borders)), problem.borders.T), shape=(size, size))
+    _, component = csgraph.connected_components(graph, directed=False)
+    by_component = np.argsort(component, kind="stable")
+    groups = sorted(
+        np.split(by_component, np.cumsum(np.bincount(component))[:-1]), key=len, reverse=True
+    )
+    placed = np.zeros((size, 2))
+    x = y = row_height = 0.0
+    for members in groups if size else []:
+        side = np.sqrt(len(members)) - 1
+        if x and x + side > 1.5 * np.sqrt(size):
+            x, y, row_height = 0, y + row_height + 1, 0
+        points = _spread(graph[members][:, members]) if len(members) > 1 else np.zeros((1, 2))
+        points = (points - points.min(axis=0)) * side / (np.ptp(points, axis=0).max() or 1)
+        placed[members] = points + np.array([x, y])
+        x, row_height = x + np.ptp(points[:, 0]) + 1, max(row_height, np.ptp(points[:, 1]))
+    placed[:, 1] *= -1
+    return placed
+
+
+def _spread(graph: csr_array) -> NDArray[np.float64]:
+    """Pivot MDS (Brandes and Pich, 2006), refined on a small graph by Kamada and Kawai's method."""
+    size, random = graph.shape[0], np.random.default_rng(0)
+    pivots = random.choice(size, min(size, _PIVOTS), replace=False)
+    squares = csgraph.shortest_path(graph, "D", directed=False, indices=pivots).T ** 2
+    centred = squares - squares.mean(axis=0) - squares.mean(axis=1, keepdims=True) + squares.mean()
+    axes, weights, _ = np.linalg.svd(centred, full_matrices=False)
+    points: NDArray[np.float64] = axes[:, :2] * np.sqrt(weights[:2])
+    if size > _LARGEST_REFINED:
+        return points
+    start = dict(enumerate(points + random.normal(0, 0.01, points.shape)))
+    refined = networkx.kamada_kawai_layout(networkx.from_scipy_sparse_array(graph), pos=start)
+    return np.array([refined[region] for region in range(size)])

@@ -1,0 +1,31 @@
+"""Pins: regions held to one colour, or to a list of colours."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from cpsolve.core.errors import CheckError, InputError, whole_number
+
+MAX_PINNED_COLOUR = 1000
+
+Allowed = Mapping[int, frozenset[int]]
+"""For each pinned region, by position: the colours that it may take."""
+
+
+def allowed_colours(fix: object, position_of: Callable[[Any], int]) -> Allowed:
+    if not isinstance(fix, Mapping):
+        raise InputError(f"fix should map labels to a colour or a list of colours, not {fix!r}")
+    allowed = {}
+    for label, given in fix.items():
+        listed = (
+            list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+        )
+        if not listed:
+            raise InputError(f"{label} is allowed no colour; give it one, or leave it out")
+        try:
+            position = position_of(label)
+        except CheckError as error:
+            raise InputError(f"cannot pin it: {error}") from None
+        allowed[position] = frozenset(
+            whole_number(f"a colour for {label}", colour, 1, MAX_PINNED_COLOUR) for colour in listed
+        )
+    return allowed

@@ -1,0 +1,1 @@
+"""Regions as polygons. Needs the geo extra."""

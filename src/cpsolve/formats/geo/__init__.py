@@ -1,0 +1,1 @@
+"""Polygon files. Needs the geo extra."""

@@ -1,0 +1,41 @@
+"""graph6 and sparse6, a graph on each line, through networkx. Regions are numbered from 1."""
+
+import re
+
+import numpy as np
+
+from cpsolve.colouring.problem import MapColouring
+from cpsolve.core.threads import run_interruptibly
+from cpsolve.formats.mentions import numbered_map
+from cpsolve.formats.request import Request
+
+# networkx takes memory for every region at once, and sparse6 can claim any number in ten bytes.
+_MOST_REGIONS = 20_000_000
+
+
+def read(request: Request) -> MapColouring:
+    import networkx
+
+    lines = [
+        (n, line.strip()) for n, line in enumerate(request.data.splitlines(), 1) if line.strip()
+    ]
+    number, line = lines[request.choose("graph", [str(n + 1) for n in range(len(lines))])]
+    line = re.sub(rb"^>>(graph|sparse)6<<", b"", line)
+    if not re.fullmatch(rb":?[?-~]+", line):
+        raise request.error("this is not graph6 or sparse6; give --format", number)
+    regions = _size(line.removeprefix(b":"))
+    if regions > _MOST_REGIONS:
+        raise request.error(f"{regions:,} regions are above the limit of {_MOST_REGIONS:,}", number)
+    parse = networkx.from_sparse6_bytes if line.startswith(b":") else networkx.from_graph6_bytes
+    try:
+        graph = run_interruptibly(lambda: parse(line), request.budget)
+    except (networkx.NetworkXError, ValueError, IndexError) as error:
+        raise request.error(f"this graph is damaged or cut short: {error}", number) from None
+    return numbered_map(regions, np.array(list(graph.edges()), np.int32).reshape(-1, 2), request)
+
+
+def _size(line: bytes) -> int:
+    digits = (
+        line[2:8] if line.startswith(b"~~") else line[1:4] if line.startswith(b"~") else line[:1]
+    )
+    return sum((digit - 63) << 6 * place for place, digit in enumerate(reversed(digits)))

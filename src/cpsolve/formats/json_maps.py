@@ -1,0 +1,126 @@
+"""JSON: adjacency objects, node-link graphs and lists of pairs. Polygons are passed on."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from cpsolve.colouring.problem import MapColouring
+from cpsolve.core.extras import require_geo
+from cpsolve.core.words import as_label
+from cpsolve.formats.mentions import Mentions, node_map, to_map
+from cpsolve.formats.request import Request
+
+_POLYGON_TYPES = ("FeatureCollection", "Feature", "GeometryCollection", "Polygon", "MultiPolygon")
+_FORMS = 'expected {"A": ["B", ...]}, [["A", "B"], ...], nodes with links, GeoJSON or TopoJSON'
+
+
+def read(request: Request) -> MapColouring:
+    document = _parse(request)
+    kind = document.get("type") if isinstance(document, dict) else None
+    if kind == "Topology" or kind in _POLYGON_TYPES:
+        require_geo(request.name)
+        from cpsolve.formats.geo import geojson, topojson
+
+        read_polygons = topojson.read if kind == "Topology" else geojson.read
+        return read_polygons(document, request)
+    if isinstance(document, list):
+        return to_map(Mentions.of(_pair(link, request) for link in document), request)
+    if not isinstance(document, dict):
+        raise request.error(_FORMS)
+    if _is_node_link(document):
+        return _node_link(document, request)
+    # Parsed again as pairs, so that a region given twice keeps both of its lists.
+    members = _parse(request, object_pairs_hook=tuple)
+    return to_map(Mentions.of(_adjacency(members, request)), request)
+
+
+def _parse(request: Request, **options: Any) -> Any:
+    try:
+        return json.loads(request.data, **options)
+    except json.JSONDecodeError as error:
+        raise request.error(
+            f"this is not valid JSON: {error.msg} at column {error.colno}; correct it", error.lineno
+        ) from None
+    except RecursionError:
+        raise request.error("it is nested too deeply; no map needs more than ten levels") from None
+    except ValueError as error:
+        raise request.error(f"this is not valid JSON: {error}") from None
+
+
+def _label(value: Any, request: Request) -> str:
+    if isinstance(value, dict) and "id" in value:
+        value = value["id"]
+    if isinstance(value, list) and not any(isinstance(part, list | dict) for part in value):
+        value = json.dumps(value)  # networkx writes a tuple that way
+    if isinstance(value, dict | list | tuple) or not (label := as_label(value)):
+        raise request.error(f"{str(value)[:60]!r} is not a region's label; {_FORMS}")
+    return label
+
+
+def _ends(link: Any, request: Request) -> tuple[Any, Any]:
+    if isinstance(link, dict):
+        for one, other in (("source", "target"), ("from", "to"), ("src", "dst")):
+            if one in link and other in link:
+                return link[one], link[other]
+    elif isinstance(link, list) and (
+        len(link) == 2 or (len(link) == 3 and isinstance(link[2], dict | float))
+    ):
+        return link[0], link[1]
+    raise request.error(f"{str(link)[:60]!r} is not a pair of regions; {_FORMS}")
+
+
+def _pair(link: Any, request: Request) -> tuple[str, str]:
+    region, other = _ends(link, request)
+    return _label(region, request), "" if other in (None, "") else _label(other, request)
+
+
+def _adjacency(members: tuple[tuple[str, Any], ...], request: Request) -> Iterator[tuple[str, str]]:
+    yield from ((_label(region, request), "") for region, _ in members)
+    for region, listed in members:
+        if isinstance(listed, tuple):  # an object, keyed by the neighbours
+            listed = [other for other, _ in listed]
+        if not isinstance(listed, list | None):
+            raise request.error(f"{region!r} should have a list of neighbours; {_FORMS}")
+        for other in listed or ():
+            if isinstance(other, list):
+                raise request.error(f"{region!r} has a list within its list; {_FORMS}")
+            yield _label(region, request), _label(other, request)
+
+
+def _is_node_link(document: dict[str, Any]) -> bool:
+    parts = [document.get(key) for key in ("links", "edges", "adjacency")]
+    return any(
+        isinstance(part, list)
+        and (isinstance(part[0], dict | list) if part else "nodes" in document)
+        for part in parts
+    )
+
+
+def _node_link(document: dict[str, Any], request: Request) -> MapColouring:
+    nodes = document.get("nodes", [])
+    if not isinstance(nodes, list):
+        raise request.error(f"'nodes' should be a list; {_FORMS}")
+    keys = [
+        k
+        for k in ("id", "key", "name", "label")
+        if all(isinstance(n, dict) and k in n for n in nodes)
+    ]
+    labels = [_label(node[keys[0]] if keys else node, request) for node in nodes]
+    if isinstance(lists := document.get("adjacency"), list):
+        if len(lists) != len(labels) or not all(isinstance(listed, list) for listed in lists):
+            raise request.error("'adjacency' should hold one list for each of the nodes")
+        pairs = [
+            (a, _label(b, request)) for a, listed in zip(labels, lists, strict=True) for b in listed
+        ]
+        return node_map(labels, pairs, request)
+
+    links = next(part for key in ("links", "edges") if isinstance(part := document.get(key), list))
+    ends = [end for link in links for end in _ends(link, request)]
+    named = [_label(end, request) for end in ends]
+    positions = all(type(end) is int and 0 <= end < len(labels) for end in ends)
+    if positions and not set(labels).issuperset(named):
+        request.warnings.append(
+            "the links' numbers are no nodes' ids, and were read as positions from 0"
+        )
+        named = [labels[end] for end in ends]
+    return node_map(labels, zip(named[::2], named[1::2], strict=True), request)

@@ -1,0 +1,50 @@
+"""METIS graphs: a line `N M [fmt [ncon]]`, then a line of neighbours for each region."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from cpsolve.colouring.problem import MapColouring
+from cpsolve.formats.mentions import numbered_map
+from cpsolve.formats.request import Request
+from cpsolve.formats.table.layout import is_count
+from cpsolve.formats.table.rows import numbered_lines
+
+
+def read(request: Request) -> MapColouring:
+    lines = ((n, line.split()) for n, line in numbered_lines(request) if line.lstrip()[:1] != "%")
+    top, header = next(((n, words) for n, words in lines if words), (1, []))
+    if (
+        not 2 <= len(header) <= 4
+        or not all(map(is_count, header))
+        or set("".join(header[2:3])) - {"0", "1"}
+    ):
+        raise request.error(
+            "expected 'REGIONS BORDERS [fmt]'; if this is not METIS, give --format", top
+        )
+    regions, borders = request.region_count(int(header[0]), top), int(header[1])
+    sizes, weights, edge_weights = (flag == "1" for flag in "".join(header[2:3]).zfill(3)[-3:])
+    leading = sizes + weights * (int(header[3]) if header[3:] else 1)
+
+    def ends() -> Iterator[int]:
+        for region, (number, words) in enumerate(lines):
+            if words and region >= regions:
+                raise request.error(
+                    f"there are more rows than the {regions:,} regions declared", number
+                )
+            for word in words[leading :: 1 + edge_weights]:
+                if not is_count(word) or not 1 <= int(word) <= regions:
+                    raise request.error(
+                        f"{word[:30]!r} is not among the regions 1..{regions}", number
+                    )
+                yield from (region, int(word) - 1)
+
+    pairs = np.fromiter(ends(), np.int32).reshape(-1, 2)
+    if len(pairs) != 2 * borders:
+        raise request.error(
+            f"{borders:,} borders are declared, and each should be listed from both sides, but there "
+            f"are {len(pairs):,} entries; check that the file is whole, or give --format if it is "
+            "not METIS",
+            top,
+        )
+    return numbered_map(regions, pairs, request)

@@ -1,0 +1,105 @@
+import csv
+import json
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import cpsolve
+from cpsolve import MapColouring, read_map
+from cpsolve.formats.writing import borders_text, save
+from tests.support import ROOT, labelled_borders
+
+ISLAND = ROOT / "data" / "island.geojson"
+WHEEL = ROOT / "data" / "wheel.txt"
+AWKWARD = ["=1+1", "@a", "+x", "'=b", "-99", "#c", "<i>&$x^{$", "[red]d"]
+
+
+@pytest.fixture
+def awkward(file):
+    return file(
+        json.dumps({label: AWKWARD[:2] if label not in AWKWARD[:2] else [] for label in AWKWARD}),
+        "m.json",
+    )
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.tsv", "out.txt"])
+def test_a_written_colouring_can_pin_the_map(cli, awkward, tmp_path, name):
+    solution = cli("colour", awkward, "-o", tmp_path / name, "--json").json["solution"]
+    again = cli("colour", awkward, "--fix", tmp_path / name, "--json").json
+    assert again["solution"] == solution and again["problem"]["pinned"] >= len(
+        AWKWARD
+    ) - name.endswith("txt")
+
+
+def test_formulas_are_made_inert_and_numbers_left_alone(cli, awkward, tmp_path):
+    assert cli("colour", awkward, "-o", tmp_path / "out.csv")[:2] == (0, "")
+    labels = [row[0] for row in csv.reader((tmp_path / "out.csv").read_text().splitlines())]
+    assert labels == ["region", "'=1+1", "'@a", "'+x", "''=b", *AWKWARD[4:]]
+
+
+def test_a_json_file_is_the_result_and_verifies(cli, tmp_path):
+    cli("colour", ISLAND, "-o", tmp_path / "out.json")
+    ran = cli("verify", "colour", ISLAND, "--result", tmp_path / "out.json")
+    assert ran.code == 0 and "cannot check" not in ran.out
+
+
+LABELS = st.text("ab é0=-'\"#,;:\t(", min_size=1, max_size=4).map(str.strip).filter(bool)
+
+
+@given(
+    st.lists(st.tuples(LABELS, LABELS), min_size=1, max_size=6),
+    st.sampled_from([".csv", ".tsv", ".txt"]),
+)
+def test_converted_borders_read_back_with_any_labels(tmp_path, pairs, suffix):
+    problem, path = MapColouring.from_pairs(pairs), tmp_path / f"borders{suffix}"
+    save(path, borders_text(problem, suffix))
+    read = read_map(path, "pairs")
+    assert (set(read.labels), labelled_borders(read)) == (
+        set(problem.labels),
+        labelled_borders(problem),
+    )
+
+
+def test_convert_to_dimacs_keeps_the_labels_in_comments(cli, tmp_path):
+    assert cli("convert", ISLAND, "-o", tmp_path / "out.col").code == 0
+    original = read_map(ISLAND)
+    assert read_map(tmp_path / "out.col").borders.tolist() == original.borders.tolist()
+    assert f'c region 1 is "{original.labels[0]}"' in (tmp_path / "out.col").read_text()
+
+
+@pytest.mark.parametrize("command", ["colour", "convert"])
+def test_the_input_is_never_replaced(cli, file, tmp_path, command):
+    path = file("1 2\n")
+    (tmp_path / "link.txt").hardlink_to(path)
+    for target in (path, tmp_path / "link.txt"):
+        ran = cli(command, path, "-o", target)
+        assert (ran.code, path.read_text()) == (2, "1 2\n") and "replace the input" in ran.err
+
+
+@pytest.mark.parametrize("name", ["out.geojson", "out.doc", "missing/out.csv"])
+def test_a_bad_destination_is_refused(cli, tmp_path, name):
+    assert cli("colour", WHEEL, "-o", tmp_path / name).code == 2
+    assert not list(tmp_path.iterdir())
+
+
+def test_labels_stay_text_in_a_picture(cli, awkward, tmp_path):
+    assert cli("colour", awkward, "--plot", tmp_path / "map.svg").code == 0
+    texts = {text.strip() for text in ElementTree.parse(tmp_path / "map.svg").getroot().itertext()}
+    assert texts >= {*AWKWARD, "these alone need 2"}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [ISLAND.read_text(), "3\n", "".join(f"{n} {n // 2}\n" for n in range(2, 900))],
+    ids=range(3),
+)
+def test_maps_and_graphs_are_drawn(cli, file, tmp_path, content):
+    assert cli("colour", file(content), "--plot", tmp_path / "map.png").code == 0
+    assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_writing_from_python(tmp_path):
+    cpsolve.write_colouring(cpsolve.solve(MapColouring.from_pairs([(1, 2)])), tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text().splitlines()[0] == "region,colour"
