@@ -4,8 +4,16 @@ import multiprocessing
 import signal
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import (
+    BrokenExecutor,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+    wait,
+)
+from contextlib import contextmanager
 from typing import Any
 
 from cpsolve.core.budget import Budget, Observer
@@ -51,7 +59,8 @@ def solve_each(
     try:
         while True:
             while len(queue) < jobs * _QUEUED_PER_JOB and (problem := next(waiting, None)):
-                queue.append(pool.submit(_solve_one, solver, problem, limits, *watch))
+                with _ctrl_c_held_back():
+                    queue.append(pool.submit(_solve_one, solver, problem, limits, *watch))
             if not queue:
                 return
             while not budget.cancel.is_set() and wait([queue[0]], 0.05).not_done:
@@ -61,9 +70,25 @@ def solve_each(
             if (outcome := queue.popleft().result()) is None:
                 return
             yield outcome
+    except BrokenExecutor:
+        if not budget.cancel.is_set():
+            raise MemoryError from None  # the usual reason for the system to end a worker
     finally:
         cancel.set()
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A process that starts in here inherits the block, so Ctrl-C cannot end it while it loads."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _enrol_process(cancel: Any) -> None:

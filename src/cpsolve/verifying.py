@@ -45,10 +45,11 @@ def verify(
     saved = result.to_dict() if isinstance(result, Result) else result
     _require_result(saved, problem.puzzle)
     try:
-        problem = _as_saved(problem, saved.get("problem") or {})
+        asked, problem = problem, _as_saved(problem, saved.get("problem") or {})
         claims = _claims(problem, saved)
         report = audit(problem, claims, _search_witness(problem, claims, budget))
         _require_earned(saved, report)
+        _require_answered(asked, problem, claims)
     except CheckError as fault:
         return Verification(failed=[str(fault)])
     return Verification(report.checked, report.unchecked)
@@ -86,6 +87,8 @@ def _as_saved(problem: Problem, described: Mapping[str, Any]) -> Problem:
 def _claims(problem: Problem, saved: Mapping[str, Any]) -> Answer:
     solution, witness = saved.get("solution"), saved.get("witness")
     count, solutions = saved.get("count"), saved.get("solutions")
+    if count is not None and saved.get("count_at_least", count) != count:
+        raise CheckError("its count and its count_at_least differ")
     if not isinstance(solutions, list | None):
         raise CheckError("the solutions should be a list")
     return Answer(
@@ -107,6 +110,15 @@ def _search_witness(problem: Problem, claims: Answer, budget: Budget) -> float |
     if result.plain_solution is not None:
         raise CheckError(f"the witness proves nothing: it can be solved at {result.objective}")
     return bound if result.status == "infeasible" else None
+
+
+def _require_answered(asked: Problem, answered: Problem, claims: Answer) -> None:
+    if claims.solution is not None and answered.beyond_horizon(claims.solution):
+        raise CheckError(f"the plan is longer than the horizon of {answered.horizon}")
+    if asked.enumerating and (claims.count is None or asked.describe() != answered.describe()):
+        raise CheckError(
+            "the result answers another question; give the flags that it was made with"
+        )
 
 
 def _require_earned(saved: Mapping[str, Any], report: Audit) -> None:

@@ -23,6 +23,7 @@ FOURTEEN_FIFTEEN = [*range(1, 14), 15, 14, 0]
         ["1,2,3 4,0,6 7,5,8"],
         ["[[1, 2, 3], [4, 0, 6], [7, 5, 8]]"],
         ["123406758"],
+        ["123/406/758"],
     ],
 )
 def test_ways_to_write_a_board(cli, arguments):
@@ -90,6 +91,11 @@ def test_a_batch_from_a_table_as_json(cli, file):
     good, bad = map(json.loads, ran.out.splitlines())
     assert (good["id"], good["solution"], bad["id"], bad["status"]) == ("a", [3], "b", "unknown")
     assert "empty" in bad["error"]
+
+
+def test_a_bad_goal_is_one_error_for_the_whole_batch(cli, file):
+    ran = cli("slide", "--batch", file("1 2/0 3\n1 2/3 0\n"), "--goal", "1 1 2 3")
+    assert (ran.code, ran.out, ran.err.count("error")) == (2, "", 1)
 
 
 def test_the_shipped_batch(cli):

@@ -100,6 +100,7 @@ def test_auto_reports_progress_and_keeps_its_best_at_the_limit():
 def test_auto_has_an_answer_however_little_time_it_gets():
     result = cpsolve.solve(generate("delaunay", 500), time_limit=1e-9)
     assert (result.status, result.bound, len(result.solution)) == ("feasible", 2, 500)
+    assert result.objective < 10
 
 
 @pytest.mark.parametrize("solver", ["cpsat", "constraint"])

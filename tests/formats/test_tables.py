@@ -45,6 +45,18 @@ def borders(text):
         ("4 2\n1 2 0.5\n2 3 1.5\n", "1 2 3 4", "1-2 2-3"),
         ("Ay|01|Bee|02\nBee|02|Ay|03\n", "01 02 03", "01-02 02-03"),
         ('region,neighbours\na,"b, c"\nb,"a, c"\nc,a\n', "a b c", "a-b a-c b-c"),
+        ("0 1 {'weight': 4, 'x': 1}\n1 2 {}\n", "0 1 2", "0-1 1-2"),
+        ("state,neighbors\nWA,OR ID\nOR,WA ID\nID,WA\n", "WA OR ID", "WA-OR WA-ID OR-ID"),
+        ("A: [B, C]\nB: ['A', 'C']\n", "A B C", "A-B A-C B-C"),
+        ("A: B and C\nB: A and C\nC: A and B\n", "A B C", "A-B A-C B-C"),
+        ('{"source": ["A", "B"], "target": ["B", "C"]}', "A B C", "A-B B-C"),
+        ('{"edges": [[1, 2]], "n": 3}', "1 2 3", "1-2"),
+        ("A,B,C\n0,1,1\n1,0,0\n1,0,0\n", "A B C", "A-B A-C"),
+        ("3\n0 1 1\n1 0 0\n1 0 0\n", "1 2 3", "1-2 1-3"),
+        ("id,name,nbr\n1,Alba,2\n1,Alba,3\n2,Bex,3\n", "1 2 3", "1-2 1-3 2-3"),
+        ("year,state1,state2\n2020,1,2\n2020,2,3\n", "1 2 3", "1-2 2-3"),
+        ("edge_id,region1,region2\n1,1,2\n2,2,3\n", "1 2 3", "1-2 2-3"),
+        ("OBJECTID,src_FID,nbr_FID,LENGTH\n1,1,2,0.5\n2,2,3,9\n", "1 2 3", "1-2 2-3"),
         ("1: 2 3\n4:\n", "1 2 3 4", "1-2 1-3"),
         ("0 1 1\n1 0 0\n1 0 0\n", "1 2 3", "1-2 1-3"),
         (
@@ -90,6 +102,12 @@ def test_options_settle_a_doubt(file, content, options, expected):
         ("a,b,c\nb,c,a\nc,a,b\n", 1, "--columns"),
         (",p,q\nP,0,1\nQ,1,0\n", 1, "one row and one column"),
         (",P,Q\nP,0,1\nQ,?,0\n", 3, "expected 0 or 1"),
+        (
+            "county,st,next_county,next_st\nWash,OR,Clark,WA\nClark,WA,Linc,WA\nLinc,OR,Wash,OR\nPolk,OR,Linc,OR\n",
+            1,
+            "--columns",
+        ),
+        ("{'A': ['B'], 'B': []}", 1, "not valid JSON"),
         ("p edge 2 1\ne 0 1\n", 2, "counts from 1"),
         ("p edge 2 1\ne 1\n", 2, "expected 'e"),
         ("p edge 1000000000000 0\n", 1, "above the limit"),
@@ -104,6 +122,20 @@ def test_bad_input_names_the_file_line_and_cause(file, content, line, cause):
     with pytest.raises(InputError, match=cause) as raised:
         read_map(path := file(content))
     assert (raised.value.file, raised.value.line) == (str(path), line)
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        ("name,people\nFrance,67\nSpain,47\nItaly,59\n", "no label is in both columns"),
+        ("edge(1,2).\nedge(2,3).\nedge(1,3).\n", "no label is in both columns"),
+        ("Hawaii: none\nAlaska: none\n", "'none' was read as a region"),
+        ("a,b\nb,c\nTotal,2\n", "'Total' was read as a region"),
+        ("x,y,adjacent\nA,B,TRUE\nA,C,FALSE\nB,C,TRUE\n", "a false row is still a border"),
+    ],
+)
+def test_a_doubtful_table_gets_a_warning(file, content, warning):
+    assert warning in " ".join(read_map(file(content)).warnings)
 
 
 @pytest.mark.parametrize(

@@ -120,6 +120,22 @@ def test_a_horizon_leaves_a_costed_plan_unproved():
     assert (result.status, result.objective, result.stopped_by) == ("feasible", 17, "horizon")
 
 
+def test_a_horizon_that_the_first_plan_misses_still_gets_a_plan():
+    result = cpsolve.solve(RiverCrossing.missionaries(5, 5, 4), "dfs", horizon=7)
+    assert (result.status, result.objective) == ("feasible", 7)
+
+
+def test_a_wide_horizon_does_not_slow_a_count():
+    problem = RiverCrossing.missionaries(30, 20, 4)
+    counts = [cpsolve.solve(problem, count=True, horizon=horizon).count for horizon in (None, 99)]
+    assert counts[0] == counts[1] > 10**15
+
+
+@pytest.mark.parametrize("flags", [["--horizon", 3], ["--count"], ["--safe-boat"]])
+def test_verify_holds_a_result_to_the_question_given(cli, file, flags):
+    assert cli("verify", "river", *flags, "--result", file(cli("river", "--json").out)).code == 4
+
+
 def test_text_shows_each_crossing_and_both_banks(cli):
     lines = [" ".join(line.split()) for line in cli("river", "wolf-goat-cabbage").out.splitlines()]
     assert len(lines) == 7

@@ -78,7 +78,7 @@ def test_a_better_heuristic_means_fewer_nodes():
     assert nodes == sorted(set(nodes), reverse=True)
 
 
-@pytest.mark.parametrize("solver", ["auto", "cpsat", "constraint", "idastar"])
+@pytest.mark.parametrize("solver", ["auto", "cpsat", "constraint", "idastar", "astar", "bfs"])
 def test_an_exhausted_horizon_is_unknown(solver):
     result = cpsolve.solve(SlidingPuzzle("413726580"), solver, horizon=7)
     assert (result.status, result.stopped_by, result.bound) == ("unknown", "horizon", 8)

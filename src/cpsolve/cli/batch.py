@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 
 from cpsolve.batching import Outcome, solve_each
 from cpsolve.catalogue import REGISTRY
@@ -21,7 +22,6 @@ from cpsolve.core.result import Result
 from cpsolve.core.text import read_text
 from cpsolve.core.words import counted, printable
 from cpsolve.sliding import reading
-from cpsolve.sliding.problem import GOALS
 
 _MAX_BATCH_BYTES = 1 << 30
 _WORST_FIRST = (Exit.FAILED_CHECK, Exit.BAD_INPUT, Exit.NO_ANSWER, Exit.NONE_EXISTS, Exit.ANSWER)
@@ -84,12 +84,14 @@ def _check_options(puzzle: Slide, choice: SolveOptions) -> None:
             "--batch takes its boards from the file, and draws none; leave out the rest"
         )
     reading.shape_of(puzzle.size)
-    goal = (
-        puzzle.goal
-        if puzzle.goal in GOALS or not any(map(str.isdecimal, puzzle.goal))
-        else GOALS[0]
-    )
-    Slide(None, None, None, goal, puzzle.heuristic, puzzle.tables, puzzle.horizon).puzzle("1 2 3 0")
+    # A goal's own tiles serve as the board. If they lack only a shape, each board will give one.
+    own_goal = any(map(str.isdecimal, puzzle.goal))
+    try:
+        trial = puzzle if own_goal else replace(puzzle, size=None)
+        trial.puzzle(puzzle.goal if own_goal else "1 2 3 0")
+    except InputError as error:
+        if "--size" not in error.cause:
+            raise InputError(f"--goal: {error}" if own_goal else error.cause) from None
 
 
 def _text(entry: reading.Entry, outcome: Outcome) -> str:

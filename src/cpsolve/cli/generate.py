@@ -6,6 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cpsolve.cli import terminal
+from cpsolve.core.files import require_destination
+
+_PLAIN_SUFFIXES = ("", ".dat", ".edges", ".edgelist", ".pairs")
 
 
 def generate(
@@ -31,12 +34,12 @@ def generate(
     from cpsolve.colouring import generate as families
     from cpsolve.formats import writing
 
-    problem = families.generate(kind, size, seed)
     if output == "-":
-        terminal.answer(writing.borders_text(problem))
+        terminal.answer(writing.borders_text(families.generate(kind, size, seed)))
+        return
+    suffix = PurePath(output).suffix.lower()
+    if suffix in _PLAIN_SUFFIXES:
+        suffix = ".txt"
     else:
-        suffix = PurePath(output).suffix.lower()
-        writing.save(
-            output,
-            writing.borders_text(problem, suffix if suffix in writing.BORDER_SUFFIXES else ".txt"),
-        )
+        require_destination("-o", output, writing.BORDER_SUFFIXES)
+    writing.save(output, writing.borders_text(families.generate(kind, size, seed), suffix))

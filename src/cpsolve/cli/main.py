@@ -120,6 +120,7 @@ def main() -> NoReturn:
     # Both shorten start-up: nothing here multiplies matrices, and imports make no garbage.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000)
+    sys.set_int_max_str_digits(1_000_000)  # a count of plans can be that long
     code = run()
     try:
         sys.stdout.flush()

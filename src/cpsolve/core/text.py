@@ -26,7 +26,11 @@ def as_utf8(data: bytes, name: str, encoding: str | None, warn: Callable[[str], 
     encoding = encoding or _evident_encoding(data)
     if encoding is None:
         if b"\0" in data or len(_BINARY.findall(data[:_SAMPLE])) > 2 + len(data[:_SAMPLE]) // 100:
-            raise InputError("this is not a text file, nor a binary format that is known", name)
+            raise InputError(
+                "this is not a text file, nor a binary format that is read here; "
+                "save it as text (of a shapefile, name the .shp)",
+                name,
+            )
         if not _is_utf8(data):
             encoding = _guess(data)
             try:

@@ -34,7 +34,7 @@ def compiled_for(function: F, args: Sequence[Any], budget: Budget) -> F:
             _dispatchers[function] = _dispatcher(function)
         dispatcher = _dispatchers[function]
         if signature not in dispatcher.overloads and not _load_quickly(dispatcher, signature):
-            with ExitStack() as stack:
+            with budget.phase("prepare"), ExitStack() as stack:
                 stack.enter_context(
                     event.install_listener("numba:compile", _Announcer(budget, stack))
                 )

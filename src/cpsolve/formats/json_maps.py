@@ -9,8 +9,10 @@ from cpsolve.core.extras import require_geo
 from cpsolve.core.words import as_label
 from cpsolve.formats.mentions import Mentions, node_map, to_map
 from cpsolve.formats.request import Request
+from cpsolve.formats.table.layout import is_heading
 
 _POLYGON_TYPES = ("FeatureCollection", "Feature", "GeometryCollection", "Polygon", "MultiPolygon")
+_OPPOSITES = (("source", "target"), ("from", "to"), ("src", "dst"))
 _FORMS = 'expected {"A": ["B", ...]}, [["A", "B"], ...], nodes with links, GeoJSON or TopoJSON'
 
 
@@ -24,11 +26,20 @@ def read(request: Request) -> MapColouring:
         read_polygons = topojson.read if kind == "Topology" else geojson.read
         return read_polygons(document, request)
     if isinstance(document, list):
-        return to_map(Mentions.of(_pair(link, request) for link in document), request)
+        return _pair_list(document, request)
     if not isinstance(document, dict):
         raise request.error(_FORMS)
     if _is_node_link(document):
         return _node_link(document, request)
+    for one, other in _OPPOSITES:  # columns, as a data frame writes them
+        regions, others = document.get(one), document.get(other)
+        if (
+            isinstance(regions, list)
+            and isinstance(others, list)
+            and len(regions) == len(others)
+            and one not in others
+        ):
+            return _pair_list(list(map(list, zip(regions, others, strict=True))), request)
     # Parsed again as pairs, so that a region given twice keeps both of its lists.
     members = _parse(request, object_pairs_hook=tuple)
     return to_map(Mentions.of(_adjacency(members, request)), request)
@@ -38,8 +49,11 @@ def _parse(request: Request, **options: Any) -> Any:
     try:
         return json.loads(request.data, **options)
     except json.JSONDecodeError as error:
+        remedy = (
+            "give one document, not one on each line" if error.msg == "Extra data" else "correct it"
+        )
         raise request.error(
-            f"this is not valid JSON: {error.msg} at column {error.colno}; correct it", error.lineno
+            f"this is not valid JSON: {error.msg} at column {error.colno}; {remedy}", error.lineno
         ) from None
     except RecursionError:
         raise request.error("it is nested too deeply; no map needs more than ten levels") from None
@@ -59,7 +73,7 @@ def _label(value: Any, request: Request) -> str:
 
 def _ends(link: Any, request: Request) -> tuple[Any, Any]:
     if isinstance(link, dict):
-        for one, other in (("source", "target"), ("from", "to"), ("src", "dst")):
+        for one, other in _OPPOSITES:
             if one in link and other in link:
                 return link[one], link[other]
     elif isinstance(link, list) and (
@@ -72,6 +86,13 @@ def _ends(link: Any, request: Request) -> tuple[Any, Any]:
 def _pair(link: Any, request: Request) -> tuple[str, str]:
     region, other = _ends(link, request)
     return _label(region, request), "" if other in (None, "") else _label(other, request)
+
+
+def _pair_list(links: list[Any], request: Request, declared: int | None = None) -> MapColouring:
+    pairs = [_pair(link, request) for link in links]
+    if len(pairs) > 1 and all(map(is_heading, pairs[0])) and not any(map(is_heading, pairs[1])):
+        request.notes.append(f"skipped {list(pairs.pop(0))} as a header")
+    return to_map(Mentions.of(pairs), request, declared=declared)
 
 
 def _adjacency(members: tuple[tuple[str, Any], ...], request: Request) -> Iterator[tuple[str, str]]:
@@ -115,6 +136,8 @@ def _node_link(document: dict[str, Any], request: Request) -> MapColouring:
         return node_map(labels, pairs, request)
 
     links = next(part for key in ("links", "edges") if isinstance(part := document.get(key), list))
+    if type(count := document.get("n")) is int and not nodes and count >= 0:
+        return _pair_list(links, request, count)
     ends = [end for link in links for end in _ends(link, request)]
     named = [_label(end, request) for end in ends]
     positions = all(type(end) is int and 0 <= end < len(labels) for end in ends)

@@ -25,6 +25,10 @@ PLAIN_NUMBER = re.compile(r"0|[1-9][0-9]{0,8}")
 _NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 _MOST_LABELS_TO_PROOFREAD = 100_000
 
+_REMARK = re.compile(
+    r"(?i)none|null|nan|#?n/a|[-?\u2013\u2014]+|totals?|(title|source|notes?)(:.*)?"
+)
+
 LineOf = Callable[[int], int | None]
 """Finds the line of the file that holds a row. It may be slow, and is called only for an error."""
 
@@ -215,6 +219,11 @@ def _proofread(names: list[str], request: Request) -> None:
         request.warnings.append(
             f"every label is a number except {' and '.join(map(quoted, words))}; "
             "check that no note or total was read as a region"
+        )
+    if remark := next(filter(_REMARK.fullmatch, words), None):
+        request.warnings.append(
+            f"{quoted(remark)} was read as a region; if it is a remark or a placeholder, remove it "
+            "(an island has an empty neighbour)"
         )
     spellings: dict[str, str] = {}
     for name in names:

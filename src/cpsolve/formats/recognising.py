@@ -25,7 +25,7 @@ _BY_SUFFIX = {
 _BY_OPENING = (
     (rb"(?i)%%MatrixMarket", "mtx"),
     (rb"<(\?xml|!--|!DOCTYPE|(\w+:)?graphml)", "graphml"),
-    (rb'\{\s*"[^"\n]*"\s*:|\[\s*\{', "json"),
+    (rb"""\{\s*["'][^"'\n]*["']\s*:|\[\s*\{""", "json"),
     (rb">>(graph|sparse)6<<", "graph6"),
 )
 

@@ -72,13 +72,27 @@ class RiverCrossing(Problem):
         return self.terms.fare == "sum" or any(kind.cost != 1 for kind in self.terms.kinds)
 
     def describe(self) -> dict[str, Any]:
-        travellers = {kind.name: kind.number for kind in self.terms.kinds}
+        kinds = self.terms.kinds
+        costs = {"costs": [kind.cost for kind in kinds], "crossing_cost": self.terms.fare}
         return {
             "name": self.name,
-            "travellers": travellers,
+            "travellers": {kind.name: kind.number for kind in kinds},
             "boat": self.terms.boat,
+            "rowers": [kind.name for kind in kinds if kind.rows],
+            "rules": list(map(self._rule_in_words, self.terms.rules)),
+            **(costs if self.has_costs else {}),
             **self._question(),
         }
+
+    def _rule_in_words(self, rule: Rule) -> str:
+        who, others, unless = (
+            ", ".join(self.terms.kinds[k].name for k in part)
+            for part in (rule.who, rule.others, rule.unless)
+        )
+        where = " and ".join(["on banks"] * rule.on_banks + ["in the boat"] * rule.in_boat)
+        return (
+            f"{who} {rule.test.replace('_', ' ')} {others}{unless and ' unless '}{unless}, {where}"
+        )
 
     def check_solution(self, solution: Any) -> int:
         return check.plan(self.terms, solution)

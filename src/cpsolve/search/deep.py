@@ -51,12 +51,13 @@ def idastar(
     heuristic: Heuristic[State] = no_estimate,
     *,
     visited: bool = False,
+    max_cost: float = math.inf,
     budget: Budget | None = None,
 ) -> Outcome[State, Action]:
     """Korf's IDA*: depth-first within a limit on f = g + h, raised to the least f that broke it."""
     effort, limit, path = Effort(budget), heuristic(problem.start()), None
     with suppress(Stopped):
-        while limit < math.inf:
+        while limit < math.inf and limit <= max_cost:
             walk = _Walk(problem, heuristic, effort, visited=visited, limit=limit)
             if path := next(walk.paths(), None):
                 return effort.outcome(path, path.cost)

@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections.abc import Iterator
-from typing import Generic
+from typing import Any, Generic
 
 from cpsolve.core.errors import InputError
 from cpsolve.search.problem import (
@@ -44,16 +44,24 @@ class CheapestPaths(Generic[State, Action]):
             paths_to[state] = sum(paths_to[before] for before, _ in self._ways_in[state])
         return sum(paths_to[goal] for goal in self._goals)
 
+    def most_steps(self) -> int:
+        steps_to = {self._start: 0}
+        for state in sorted(self._cheapest, key=self._cheapest.__getitem__)[1:]:
+            steps_to[state] = 1 + max(steps_to[before] for before, _ in self._ways_in[state])
+        return max((steps_to[goal] for goal in self._goals), default=0)
+
     def __iter__(self) -> Iterator[Path[State, Action]]:
-        """Grow each path backwards from its goal."""
-        unfinished: list[Path[State, Action]] = [Path((g,), (), self.cost) for g in self._goals]
-        while unfinished:
+        """Walk back from each goal, depth first, along one shared trail."""
+        untried: list[tuple[int, State, Any]] = [(0, goal, None) for goal in self._goals]
+        trail: list[tuple[State, Any]] = []
+        while untried:
             self._effort.budget.check()
-            path = unfinished.pop()
-            if path.states[0] == self._start:
-                yield path
-            for before, action in self._ways_in[path.states[0]]:
-                unfinished.append(Path((before, *path.states), (action, *path.actions), self.cost))
+            depth, state, action = untried.pop()
+            trail[depth:] = [(state, action)]
+            if state == self._start:
+                states, actions = zip(*reversed(trail), strict=True)
+                yield Path(states, actions[:-1], self.cost)
+            untried += [(depth + 1, *way_in) for way_in in self._ways_in[state]]
 
     def _explore(self, problem: SearchProblem[State, Action], heuristic: Heuristic[State]) -> None:
         frontier: list[tuple[float, int, float, State]] = [(0, 0, 0, self._start)]

@@ -24,13 +24,17 @@ _Node: TypeAlias = tuple[Any, float, Any, Any]
 
 
 def breadth_first(
-    problem: SearchProblem[State, Action], *, visited: bool = True, budget: Budget | None = None
+    problem: SearchProblem[State, Action],
+    *,
+    visited: bool = True,
+    max_cost: float = math.inf,
+    budget: Budget | None = None,
 ) -> Outcome[State, Action]:
     """A path with the fewest steps. It is proved the cheapest where all steps cost the same."""
     effort, start = Effort(budget), problem.start()
     frontier: deque[tuple[int, _Node]] = deque([(0, (start, 0, None, None))])
     reached = {start}
-    depth, cheapest_step = 0, math.inf
+    depth, cheapest_step, dearest_step = 0, math.inf, 0.0
 
     def bound() -> float:
         # Any path takes `depth` steps from states that have been expanded.
@@ -40,12 +44,15 @@ def breadth_first(
         while frontier:
             depth, node = frontier.popleft()
             state, cost, _, _ = node
+            if bound() > max_cost:
+                return effort.outcome(None, bound())
             if problem.is_goal(state):
                 effort.trace(problem, "goal", state, g=cost)
-                return effort.outcome(_path_to(node), min(cost, bound()))
+                proved = cost if cheapest_step == dearest_step else min(cost, bound())
+                return effort.outcome(_path_to(node), proved)
             effort.trace(problem, "expand", state, g=cost)
             for action, child, step in effort.expand(problem, state):
-                cheapest_step = min(cheapest_step, step)
+                cheapest_step, dearest_step = min(cheapest_step, step), max(dearest_step, step)
                 if visited and child in reached:
                     effort.trace(problem, "reject (been here)", child)
                     continue
@@ -59,10 +66,14 @@ def breadth_first(
 
 
 def uniform_cost(
-    problem: SearchProblem[State, Action], *, visited: bool = True, budget: Budget | None = None
+    problem: SearchProblem[State, Action],
+    *,
+    visited: bool = True,
+    max_cost: float = math.inf,
+    budget: Budget | None = None,
 ) -> Outcome[State, Action]:
     """Dijkstra's algorithm, which is A* with no estimate."""
-    return astar(problem, visited=visited, budget=budget)
+    return astar(problem, visited=visited, max_cost=max_cost, budget=budget)
 
 
 def astar(
@@ -70,6 +81,7 @@ def astar(
     heuristic: Heuristic[State] = no_estimate,
     *,
     visited: bool = True,
+    max_cost: float = math.inf,
     budget: Budget | None = None,
 ) -> Outcome[State, Action]:
     """The cheapest path: always expand the node with the least f = g + h.
@@ -87,6 +99,8 @@ def astar(
             state, g, _, _ = node
             if visited and g > cheapest[state]:
                 continue
+            if f > max_cost:
+                return effort.outcome(None, f)
             if problem.is_goal(state):
                 effort.trace(problem, "goal", state, g=g, h=h, f=f)
                 return effort.outcome(_path_to(node), g)

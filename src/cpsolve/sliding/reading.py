@@ -45,6 +45,11 @@ def board_rows(board: Any, shape: Shape | None) -> Rows:
     cells = [cell for row in rows for cell in row]
     if not cells:
         raise InputError("the board is empty; give its tiles, as in 1 2 3/4 0 6/7 5 8")
+    if len(cells) < 4:
+        raise InputError(
+            f"{quoted(' '.join(map(str, cells)))} is too short for a board; give every tile "
+            "(in a CSV cell, with spaces between them)"
+        )
     height, width = _fitted(rows, len(cells), shape)
     tiles = [_tile(cell, len(cells)) for cell in cells]
     _require_each_once(tiles)
@@ -57,8 +62,8 @@ def looks_like_tiles(text: str) -> bool:
 
 def _text_rows(text: str) -> list[list[Any]]:
     text = re.sub(r"(?m)^\s*#.*", "", text).strip()
-    if re.fullmatch(r"[0-9_.xX]{4,9}", text):  # as 123406758
-        return [list(text)]
+    if re.fullmatch(r"[0-9_.xX]{4,9}|[0-9_.xX]{3}([/\n][0-9_.xX]{3}){1,2}", text):  # as 123/406/758
+        return list(map(list, re.split("[/\n]", text)))
     if re.fullmatch(r"(\S+,[^\s,]+ +)+\S+,\S+", text) and "/" not in text:  # as 1,2 3,0
         text = text.replace(" ", "/")
     lines = _ROW_BREAK.split(text)

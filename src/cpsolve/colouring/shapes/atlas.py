@@ -75,7 +75,7 @@ def polygon_map(
     if len(misses):
         a, b = (regions[at] for at in misses[0])
         warnings.append(
-            f"{counted(len(misses), 'pair')} of regions nearly touch without sharing a border "
+            f"{counted(len(misses), 'pair')} of regions came close to sharing a border "
             f"(such as {a} and {b}); to count them, give --tolerance {gap:.1g} "
             f"(in the file's {atlas.units})"
         )

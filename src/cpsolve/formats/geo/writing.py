@@ -108,7 +108,8 @@ def _column(values: list[Any], dtype: str | None) -> NDArray[Any]:
     if dtype == "datetime64[D]":
         return np.array(values, dtype)
     if dtype in (None, "object") or dtype.startswith(("datetime", "list")):
-        exact = all(abs(value) < 2**53 for value in present if type(value) is int)
+        largest = 2**53 if float in kinds else 2**63
+        exact = all(abs(value) < largest for value in present if type(value) is int)
         numeric = kinds and kinds <= {int, float} and exact
         dtype = (
             "bool"

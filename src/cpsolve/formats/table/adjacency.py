@@ -15,7 +15,9 @@ from cpsolve.formats.table.layout import is_count, is_heading
 from cpsolve.formats.table.rows import Row, Rows, first_lines, is_comment, numbered_lines
 
 _HEAD = re.compile(r'\s*(?:"((?:[^"]|"")*)"\s*|([^":\t;|]+)):(.*)', re.DOTALL)
-_LIST = re.compile(r"[,;|]|^\[.*\]$|^[0-9]+( +[0-9]+)+$")
+_LIST = re.compile(r"[,;| \[]")
+_PUNCTUATED = re.compile(r"[,;|]|^\[.*\]$|^[0-9]+( +[0-9]+)+$")
+_BRACKETED = re.compile(r"[\[({](.*)[\])}],?")
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -47,10 +49,14 @@ def with_lists_spread(mentions: Mentions, request: Request) -> Mentions:
     has_row = np.zeros(len(names), bool)
     has_row[ends[:, 0]] = True
     only_neighbours = [names[at] for at in np.flatnonzero(~has_row).tolist()]
-    lists = {name: _listed(name) for name in filter(_LIST.search, only_neighbours)}
-    regions = set(names) if lists else set()
-    # `Cook, IL` is a name: its parts are not regions.
-    if 2 * sum(not regions.isdisjoint(parts) for parts in lists.values()) <= len(lists):
+    candidates = list(filter(_LIST.search, only_neighbours))
+    regions = set(names) if candidates else set()
+    # `Cook, IL` and `West Virginia` are names: their parts are not regions.
+    parted = {name: _listed(name) for name in candidates if _PUNCTUATED.search(name)}
+    if 2 * sum(not regions.isdisjoint(parts) for parts in parted.values()) <= len(parted):
+        parted = {}
+    spaced = {name: parts for name in candidates if regions.issuperset(parts := _listed(name))}
+    if not (lists := {**spaced, **parted}):
         return mentions
     request.warnings.append(
         f"cells such as {quoted(next(iter(lists)))} were read as lists of neighbours; "
@@ -65,7 +71,7 @@ def with_lists_spread(mentions: Mentions, request: Request) -> Mentions:
 
 
 def _listed(cell: str) -> list[str]:
-    parts = re.split("[,;|]" if re.search("[,;|]", cell) else " ", cell.strip("[]"))
+    parts = re.split("[,;|]| and " if re.search("[,;|]| and ", cell) else " ", cell.strip("[]"))
     return [label for part in parts if (label := part.strip(" '\""))]
 
 
@@ -76,7 +82,9 @@ def _colon_rows(request: Request) -> Iterator[Row]:
             continue
         if match := _HEAD.match(line):
             region = match[2] or match[1].replace('""', '"')
-            lists.append((number, region.strip(), match[3].strip()))
+            inside = _BRACKETED.fullmatch(match[3].strip())
+            neighbours = re.sub(r"'([^'\"]*)'", r'"\1"', inside[1]) if inside else match[3]
+            lists.append((number, region.strip(), neighbours.strip()))
         elif lists:
             raise request.error(
                 f"expected 'region: neighbour, neighbour', not {quoted(line.strip())}", number
@@ -104,7 +112,7 @@ def _list_separator(lists: list[tuple[int, str, str]]) -> str:
         if separator in bare:
             return separator
     spaced_names = any(" " in region for region in regions)
-    return "," if "," in bare or spaced_names else " "
+    return "," if "," in bare or " and " in bare or spaced_names else " "
 
 
 def _from_lists(rows: list[Row], request: Request) -> MapColouring:
@@ -131,9 +139,9 @@ def _from_lists(rows: list[Row], request: Request) -> MapColouring:
             for neighbour in row.filled[1:] or [""]:
                 yield row.line, (row.cells[0], neighbour)
 
-    mentions = Mentions.of(pair for _, pair in pairs())
+    mentions = with_lists_spread(Mentions.of(pair for _, pair in pairs()).unescaped(), request)
     return to_map(
-        mentions, request, lambda at: next(islice(pairs(), at, None))[0], declared=declared
+        mentions, request, lambda at: next(islice(pairs(), at, None), (None,))[0], declared=declared
     )
 
 

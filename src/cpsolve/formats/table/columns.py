@@ -14,6 +14,7 @@ _OPPOSITES = (
     ("source", "target"),
     ("src", "dst"),
     ("origin", "destination"),
+    ("src", "nbr"),
     ("focal", "neighbor"),
     ("u", "v"),
 )
@@ -32,7 +33,8 @@ def choose_columns(layout: Layout, request: Request, *, surely_pairs: bool) -> P
         if not surely_pairs and table.could_be_lists():
             raise request.error(
                 "these rows could be pairs with a weight, or an adjacency list (a region, then its "
-                "neighbours); give --format pairs or --format adjacency, or else --columns",
+                "neighbours); pick two with --columns, or give --format pairs (the first two) "
+                "or --format adjacency",
                 layout.body[0].line,
             )
         pair = first_two
@@ -51,6 +53,11 @@ def choose_columns(layout: Layout, request: Request, *, surely_pairs: bool) -> P
         )
     else:
         request.notes.append(chosen)
+    for column in table.used:
+        if {cell.lower() for cell in table.labels[column]} >= {"true", "false"}:
+            request.warnings.append(
+                f"column {table.name(column)} was ignored, so a false row is still a border"
+            )
     return pair
 
 
@@ -61,6 +68,7 @@ class _Table:
             [row.cells[at] for row in layout.body if row.cells[at:] and row.cells[at]]
             for at in range(layout.width)
         ]
+        self.rows = [row.cells for row in layout.body if len(row.cells) >= layout.width]
         self.labels = [set(column) for column in self.cells]
         self.used = [at for at, column in enumerate(self.cells) if column]
         if len(self.used) > 2 and self.headings[:1] == [""]:
@@ -86,16 +94,19 @@ class _Table:
         """An adjacency list gives each region one row, and has only regions in it."""
         first, third = self.used[0], self.used[2]
         whole = all(map(is_count, self.labels[first] | self.labels[third]))
-        heading = words_of(self.headings[third]) if self.headings[third:] else []
-        weighed = not {"weight", "length", "distance", "cost", "km", "w"}.isdisjoint(heading)
-        return whole and len(self.labels[first]) == len(self.cells[first]) and not weighed
+        return whole and len(self.labels[first]) == len(self.cells[first]) and not self.weighed()
+
+    def weighed(self) -> bool:
+        heading = words_of("".join(self.headings[self.used[2] :][:1]))
+        return not {"weight", "length", "distance", "cost", "km", "w"}.isdisjoint(heading)
 
     def only_sharing_pair(self) -> Pair | None:
         sharing = [pair for pair in combinations(self.used[:50], 2) if self.share(*pair)]
         if len(sharing) != 1:
             return None
         # Whole-number weights meet the regions' numbers by chance.
-        by_chance = self.has_weights() and self.numeric(sharing[0][1])
+        all_numbers = all(map(self.numeric, self.used[:3]))
+        by_chance = self.has_weights() and all_numbers and (not self.headings or self.weighed())
         flags = self._values(sharing[0]) <= {"0", "1", "yes", "no"}
         return None if by_chance or flags else sharing[0]
 
@@ -105,7 +116,10 @@ class _Table:
             pair = [at for word in (one, other) for at in words if word in words[at]]
             if len(pair) == 2 and one in words[pair[0]] and other in words[pair[1]]:
                 return (pair[0], pair[1]) if pair[0] != pair[1] else None
-        return None
+        # region1 and region2 are a pair, but neighbour1 and neighbour2 begin a list.
+        twins = [(a, b) for a, b in combinations(words, 2) if words[a] == words[b] != []]
+        listing = twins and words[twins[0][0]][0].startswith(("neigh", "nb", "adj", "border"))
+        return twins[0] if len(twins) == 1 and not listing and len(self.used) == 3 else None
 
     def ids_beside_names(self) -> Pair | None:
         """For id, name, id, name, in that or a like order, the two ids."""
@@ -116,9 +130,14 @@ class _Table:
             if not all(self._twins(*pair) for pair in pairs):
                 continue
             ids, names = sorted(pairs, key=self._wordiness)
-            # A state's code beside a county's name is no id: it has far fewer values.
-            enough = len(self._values(ids)) >= 0.7 * len(self._values(names))
-            if enough and not self.numeric(names[0]):
+            # A state's code beside a county's name is no id: it stands for several names.
+            named = {
+                (row[i], row[n])
+                for row in self.rows
+                for i, n in zip(ids, names, strict=True)
+                if row[i]
+            }
+            if len(named) <= 1.35 * len(self._values(ids)) and not self.numeric(names[0]):
                 return ids
         return None
 

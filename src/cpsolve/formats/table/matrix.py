@@ -24,9 +24,16 @@ def read(rows: Rows) -> MapColouring:
         body = list(_below(rows, header))
         for title in takewhile(lambda row: row.line < header.line, rows):
             request.notes.append(f"skipped line {title.line} as a title")
+    elif not any(rows):
+        raise request.error("it holds no matrix; write a row of 0 and 1 for each region")
     else:
-        body = [Row(row.line, [str(at), *row.cells]) for at, row in enumerate(rows, 1)]
-        labels = [row.cells[0] for row in body]
+        top, *rest = rows
+        counted, headed = len(top.cells) == 1 and bool(rest), len(top.cells) == len(rest)
+        plain = rest if counted or headed else [top, *rest]
+        labels = top.cells if headed and not counted else [str(n + 1) for n in range(len(plain))]
+        body = [
+            Row(row.line, [label, *row.cells]) for label, row in zip(labels, plain, strict=True)
+        ]
     request.notes.append("read the table as an adjacency matrix")
     if len(set(labels)) < len(labels) or sorted(row.cells[0] for row in body) != sorted(labels):
         odd = sorted({row.cells[0] for row in body}.symmetric_difference(labels))
@@ -42,7 +49,10 @@ def read(rows: Rows) -> MapColouring:
         for line, (region, *cells) in body:
             request.budget.check()
             if len(cells) < len(labels) or any(cells[len(labels) :]):
-                raise request.error(f"expected {len(labels)} cells, not {len(cells)}", line)
+                raise request.error(
+                    f"expected a cell for each of the {len(labels)} regions, not {len(cells)}",
+                    line,
+                )
             for other, cell in zip(labels, cells, strict=False):
                 if cell != "0" and (marked := _marked(cell)) is not False:
                     if marked is None:
@@ -91,9 +101,8 @@ def _labelled_header(rows: Rows) -> Row | None:
 
 
 def _is_bare(rows: Rows) -> bool:
-    top = list(islice(rows, 3))
-    return (
-        len(top) == 3
-        and all(len(row.cells) > 2 and set(row.cells) <= {"0", "1"} for row in top)
-        and (sum(1 for _ in rows) == len(top[0].cells))
-    )
+    """Only 0 and 1, and square, perhaps below a count or the columns' labels."""
+    top = list(islice(rows, 1, 4))
+    if len(top) < 2 or not all(len(row.cells) > 2 and set(row.cells) <= {"0", "1"} for row in top):
+        return False
+    return sum(1 for _ in rows) - len(top[0].cells) in (0, 1)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import dropwhile, islice
 
+import numpy as np
+
 from cpsolve.colouring.problem import MapColouring
 from cpsolve.core.words import counted, quoted
 from cpsolve.formats import scan
@@ -43,8 +45,7 @@ def read(rows: Rows, *, surely_pairs: bool = False) -> MapColouring:
     mentions = without_first(mentions, skipped).unescaped()
     if not surely_pairs:
         mentions = with_lists_spread(mentions, request)
-    if len(mentions.ends) > 1 and mentions.ends[:, 1].max() == NOBODY:
-        request.warnings.append("no row names a neighbour; check the file, or give --columns")
+    _doubt_the_columns(mentions, request)
     return to_map(
         mentions,
         request,
@@ -107,7 +108,7 @@ class _Table:
             raise self._request.error(
                 f"expected a pair of regions, but found only {quoted(' '.join(row.cells))}; "
                 f"add its neighbour, or for an island {island} "
-                "(--format adjacency reads lists of any length)",
+                "(--separator names what parts a pair; --format adjacency reads longer lists)",
                 row.line,
             )
         # Between spaces, a missing cell shifts the others, unless it is only a weight.
@@ -118,6 +119,21 @@ class _Table:
                 "a name that holds the separator, pick two columns with --columns, or give "
                 "--format adjacency if each row lists a region and all its neighbours",
                 row.line,
+            )
+
+
+def _doubt_the_columns(mentions: Mentions, request: Request) -> None:
+    """A table of something else, such as names and populations, also has two columns."""
+    first, second = mentions.ends.T
+    if len(first) > 1 and second.max() == NOBODY:
+        request.warnings.append("no row names a neighbour; check the file, or give --columns")
+    elif mentions.names is not None and len(first) > 2 and first.min() != first.max():
+        has_row = np.zeros(len(mentions.names) + 1, bool)
+        has_row[first] = True
+        if not has_row[second].any():
+            request.warnings.append(
+                "no label is in both columns, so this may not be a list of borders; "
+                "check --columns, --separator and --layer"
             )
 
 

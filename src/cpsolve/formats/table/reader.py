@@ -12,6 +12,7 @@ from cpsolve.formats.table.rows import Rows, first_lines, sniff_separator
 Reader = Callable[[Request], MapColouring]
 
 _BRACKETED_LINE = re.compile(r"\s*[(\[{].*,.*[)\]}][\s,;.]*|[\s\[\]]*")
+_WITH_ATTRIBUTES = re.compile(r"[^{:]+[ \t,;]\{.*\}\s*")  # as networkx writes an edge list
 _BRACKETED_PAIR = re.compile(rb"[(\[{]([^()\[\]{}\n]*,[^()\[\]{}\n]*)[)\]}]")
 
 
@@ -49,6 +50,9 @@ def _rows(request: Request) -> Rows:
 def _tidy(request: Request) -> None:
     request.data = with_plain_newlines(request.data)
     lines = first_lines(request)
+    if lines and all(map(_WITH_ATTRIBUTES.fullmatch, lines)):
+        request.data = re.sub(rb"(?m)[ \t,;]+\{[^\n]*\}[ \r]*$", b"", request.data)
+        request.notes.append("ignored the attributes in braces after each pair")
     listed = lines[1:] if lines and lines[0].strip().isdecimal() else lines
     if listed and all(map(_BRACKETED_LINE.fullmatch, listed)):
         _unbracket(request)

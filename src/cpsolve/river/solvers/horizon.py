@@ -9,6 +9,7 @@ from cpsolve.core.budget import Budget, Stopped
 from cpsolve.core.result import Answer
 from cpsolve.core.tally import Tally
 from cpsolve.river.problem import Plan, RiverCrossing
+from cpsolve_models.river_terms import Terms
 
 
 class Planner(Protocol):
@@ -33,31 +34,39 @@ def solve_with(planner: Planner, problem: RiverCrossing, budget: Budget) -> Answ
 
 def _grow(planner: Planner, problem: RiverCrossing, budget: Budget, answer: Answer) -> list[int]:
     """Keep `answer` up to date, and return the lengths that a cheapest plan may have."""
-    least = min(kind.cost for kind in problem.terms.kinds)
     best: int | None = None
     lengths = []
     # The boat ends on the far bank, so a plan's length is odd, unless there is nobody to ferry.
     for crossings in count(1, 2) if any(problem.everyone) else [0]:
         # Shorter plans have all been tried, and with costs a longer one may still be cheaper.
-        answer.bound = crossings * least if best is None else min(best, crossings * least)
+        least = _least_cost(problem.terms, crossings)
+        answer.bound = least if best is None else min(best, least)
         budget.observer.progress(best, answer.bound)
-        if best is not None and crossings * least >= best + problem.enumerating:
+        if best is not None and least >= best + problem.enumerating:
             break
         if problem.horizon is not None and crossings > problem.horizon:
             raise budget.stop("horizon")
         lengths.append(crossings)
-        while best is None or crossings * least < best:
+        while best is None or least < best:
             cheaper = None if best is None else best - 1
             if (plan := planner.one(crossings, arrive=True, max_cost=cheaper)) is None:
                 break
             answer.solution, best = plan, problem.check_solution(plan)
-        if (
-            best != crossings * least
-            and planner.one(crossings, arrive=False, max_cost=best) is None
-        ):
+        if best != least and planner.one(crossings, arrive=False, max_cost=best) is None:
             break  # a longer plan would have to begin with such a walk
     answer.bound, answer.impossible = best, best is None
     return lengths
+
+
+def _least_cost(terms: Terms, crossings: int) -> int:
+    """Everyone crosses once, and each further crossing carries at least the cheapest traveller."""
+    fares = [(kind.cost, kind.number) for kind in terms.kinds if kind.number]
+    if not fares:
+        return 0
+    everyone = (
+        sum(cost * number for cost, number in fares) if terms.fare == "sum" else max(fares)[0]
+    )
+    return everyone + (crossings - 1) * min(fares)[0]
 
 
 def _enumerate(

@@ -17,7 +17,7 @@ def backtracking(problem: RiverCrossing, budget: Budget) -> Answer:
     space = RiverSpace(problem, budget)
     best = search.backtracking(space, space.least_cost_left, budget=budget)
     if not problem.enumerating or not best.optimal:
-        return as_answer(best)
+        return _answer(problem, best, budget)
     effort = search.Effort(budget)
     effort.expanded, effort.generated = best.expanded, best.generated
     ties = search.all_paths(space, space.least_cost_left, max_cost=best.bound, effort=effort)
@@ -27,12 +27,14 @@ def backtracking(problem: RiverCrossing, budget: Budget) -> Answer:
 def dfs(problem: RiverCrossing, budget: Budget) -> Answer:
     if problem.enumerating:
         raise Unsupported("dfs stops at its first plan; to list or count, use --solver auto")
-    return as_answer(search.depth_first(RiverSpace(problem, budget), budget=budget))
+    return _answer(problem, search.depth_first(RiverSpace(problem, budget), budget=budget), budget)
 
 
 def bfs(problem: RiverCrossing, budget: Budget) -> Answer:
     if not problem.enumerating:
-        return as_answer(search.breadth_first(RiverSpace(problem, budget), budget=budget))
+        return _answer(
+            problem, search.breadth_first(RiverSpace(problem, budget), budget=budget), budget
+        )
     if problem.has_costs:
         raise Unsupported("bfs ignores costs; to list or count the cheapest, use --solver auto")
     # With equal costs and no estimate, this goes layer by layer.
@@ -43,7 +45,19 @@ def astar(problem: RiverCrossing, budget: Budget) -> Answer:
     space = RiverSpace(problem, budget)
     if problem.enumerating:
         return _all_cheapest(problem, space, space.least_cost_left, budget)
-    return as_answer(search.astar(space, space.least_cost_left, budget=budget))
+    return _answer(problem, search.astar(space, space.least_cost_left, budget=budget), budget)
+
+
+def _answer(
+    problem: RiverCrossing, outcome: search.Outcome[Situation, Group], budget: Budget
+) -> Answer:
+    """If the plan found is longer than the horizon, a dearer or a shorter one may still fit."""
+    answer = as_answer(outcome)
+    if answer.solution is not None and problem.beyond_horizon(answer.solution):
+        shortest = search.breadth_first(RiverSpace(problem, budget), budget=budget).path
+        answer.solution = shortest.actions if shortest else None
+        budget.stop("horizon")
+    return answer
 
 
 def _all_cheapest(
@@ -51,7 +65,8 @@ def _all_cheapest(
 ) -> Answer:
     effort = search.Effort(budget)
     paths = search.CheapestPaths(space, heuristic, effort=effort)
-    if problem.all or problem.limit or problem.horizon is not None or not paths.count():
+    all_fit = problem.horizon is None or paths.most_steps() <= problem.horizon
+    if problem.all or problem.limit or not all_fit or not paths.count():
         return _listed(problem, paths, paths.cost, effort)
     return Answer(
         next(iter(paths)).actions,

@@ -1,23 +1,37 @@
 """The textbook solvers: the search library, run over `BoardSpace`."""
 
+import math
+from collections.abc import Callable
+
 from cpsolve import search
 from cpsolve.core.budget import Budget
 from cpsolve.core.result import Answer
 from cpsolve.search.answers import as_answer
 from cpsolve.sliding import heuristics
-from cpsolve.sliding.problem import SlidingPuzzle
+from cpsolve.sliding.problem import SlidingPuzzle, Tiles
 from cpsolve.sliding.space import BoardSpace
 
 
 def bfs(problem: SlidingPuzzle, budget: Budget) -> Answer:
-    return as_answer(search.breadth_first(BoardSpace(problem), budget=budget))
+    return _run(search.breadth_first, problem, budget)
 
 
 def astar(problem: SlidingPuzzle, budget: Budget) -> Answer:
-    estimate = heuristics.chosen(problem, budget)
-    return as_answer(search.astar(BoardSpace(problem), estimate, budget=budget))
+    return _run(search.astar, problem, budget, heuristics.chosen(problem, budget))
 
 
 def idastar(problem: SlidingPuzzle, budget: Budget) -> Answer:
-    estimate = heuristics.chosen(problem, budget)
-    return as_answer(search.idastar(BoardSpace(problem), estimate, budget=budget))
+    return _run(search.idastar, problem, budget, heuristics.chosen(problem, budget))
+
+
+def _run(
+    algorithm: Callable[..., search.Outcome[Tiles, int]],
+    problem: SlidingPuzzle,
+    budget: Budget,
+    *estimate: heuristics.Estimate,
+) -> Answer:
+    longest = math.inf if problem.horizon is None else problem.horizon
+    outcome = algorithm(BoardSpace(problem), *estimate, max_cost=longest, budget=budget)
+    if outcome.bound > longest:
+        budget.stop("horizon")
+    return as_answer(outcome)
