@@ -4,7 +4,6 @@ import csv
 import json
 import os
 import platform
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -69,8 +68,17 @@ def median_run(command: Sequence[object], repeats: int = 5, timeout: float = 360
     runs = [run(command, timeout)]
     while len(runs) < repeats and runs[0].seconds < 10:
         runs.append(run(command, timeout))
-    middle = statistics.median_low(each.seconds for each in runs)
-    return next(each for each in runs if each.seconds == middle)
+    return _middle(runs)
+
+
+def side_by_side(commands: Sequence[Sequence[object]], repeats: int = 5) -> list[Run]:
+    """Each command's middle run. They take turns, so that a slow spell falls on all alike."""
+    rounds = [[run(command) for command in commands] for _ in range(repeats)]
+    return list(map(_middle, zip(*rounds, strict=True)))
+
+
+def _middle(runs: Sequence[Run]) -> Run:
+    return sorted(runs, key=lambda each: each.seconds)[(len(runs) - 1) // 2]
 
 
 def first_run(command: Sequence[object], repeats: int = 5) -> Run:
@@ -79,7 +87,7 @@ def first_run(command: Sequence[object], repeats: int = 5) -> Run:
     for _ in range(repeats):
         with tempfile.TemporaryDirectory() as cache:
             runs.append(run(command, env={"CPSOLVE_CACHE_DIR": cache}))
-    return sorted(runs, key=lambda each: each.seconds)[repeats // 2]
+    return _middle(runs)
 
 
 def expect(holds: bool, what: object) -> None:

@@ -13,9 +13,9 @@ def counting() -> None:
     harness.run([*CPSOLVE, "queens", 13, "--count"])  # compiles
     peer = harness.run([program, 17])
     rows = [["C, mirror symmetry, `-O3`", f"{peer.seconds:.2f} s", "1", "-"]]
-    runs = [
-        harness.median_run([*CPSOLVE, "queens", 17, "--count", "--workers", n], 3) for n in (1, 2)
-    ]
+    runs = harness.side_by_side(
+        [[*CPSOLVE, "queens", 17, "--count", "--workers", n] for n in (1, 2)], 7
+    )
     for label, run in zip(("one worker", "two workers"), runs, strict=True):
         expect(run.stdout == peer.stdout, run.stdout)
         ratios = f"{run.seconds / peer.seconds:.2f}", f"{runs[0].seconds / run.seconds:.2f}x"
