@@ -12,15 +12,26 @@ def counting() -> None:
     subprocess.run(["cc", "-O3", "-o", program, ROOT / "benchmarks/queens_mirror.c"], check=True)
     harness.run([*CPSOLVE, "queens", 13, "--count"])  # compiles
     peer = harness.run([program, 17])
-    rows = [["C, mirror symmetry, `-O3`", f"{peer.seconds:.2f} s", "1", "-"]]
-    runs = harness.side_by_side(
-        [[*CPSOLVE, "queens", 17, "--count", "--workers", n] for n in (1, 2)], 7
+    # Twelve queens take a few milliseconds to count, so that run measures the start-up.
+    one, two, start_up = harness.side_by_side(
+        [
+            [*CPSOLVE, "queens", n, "--count", "--workers", w]
+            for n, w in ((17, 1), (17, 2), (12, 1))
+        ],
+        7,
     )
-    for label, run in zip(("one worker", "two workers"), runs, strict=True):
+    rows = [["C, mirror symmetry, `-O3`", f"{peer.seconds:.2f} s", "1", "-", "-"]]
+    for label, run in (("one worker", one), ("two workers", two)):
         expect(run.stdout == peer.stdout, run.stdout)
-        ratios = f"{run.seconds / peer.seconds:.2f}", f"{runs[0].seconds / run.seconds:.2f}x"
+        net = (one.seconds - start_up.seconds) / (run.seconds - start_up.seconds)
+        ratios = (
+            f"{run.seconds / peer.seconds:.2f}",
+            f"{one.seconds / run.seconds:.2f}x",
+            f"{net:.2f}x",
+        )
         rows.append([f"`bitboard`, {label}", f"{run.seconds:.2f} s", *ratios])
-    harness.table(["Counting 17 queens", "Time", "Share of C's", "Speed-up"], rows)
+    without = f"Without the {start_up.seconds:.2f} s start-up"
+    harness.table(["Counting 17 queens", "Time", "Share of C's", "Speed-up", without], rows)
 
 
 def placing() -> None:

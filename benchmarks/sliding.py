@@ -21,8 +21,8 @@ Row = dict[str, str]
 
 PEER = """
 import sys, slidingpuzzle
-board = slidingpuzzle.from_iter(4, 4, map(int, sys.argv[1].split()))
-print(len(slidingpuzzle.search(board, "a*", heuristic=slidingpuzzle.linear_conflict_distance).solution))
+board = slidingpuzzle.board_from_iter(4, 4, map(int, sys.argv[1].split()))
+print(len(slidingpuzzle.search(board, "a*").solution))
 """
 
 

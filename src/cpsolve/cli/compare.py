@@ -15,6 +15,7 @@ from cpsolve.cli.options import RunOptions
 from cpsolve.cli.puzzle import PuzzleArguments
 from cpsolve.cli.solve import introduce
 from cpsolve.core.budget import Budget
+from cpsolve.core.errors import InputError
 from cpsolve.core.result import Result
 
 HELP = """Run the declarative and the hand-written solvers on one problem, and see that they agree.
@@ -30,6 +31,8 @@ class CompareOptions:
 
 
 def compare(puzzle: PuzzleArguments, choice: CompareOptions, run: RunOptions) -> Exit:
+    if puzzle.destination:
+        raise InputError("compare writes no file; leave out -o")
     puzzle.ask()
     display = terminal.Display(puzzle.unit, quiet=run.quiet, trace=run.trace)
     cancel = threading.Event()

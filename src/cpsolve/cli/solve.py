@@ -71,13 +71,11 @@ def solve(puzzle: PuzzleArguments, choice: SolveOptions, run: RunOptions) -> Exi
         for line in (*details, *([_STOPS[result.stopped_by]] if result.stopped_by else [])):
             terminal.say(line)
     for path, write in ((puzzle.destination, puzzle.save), (choice.plot, puzzle.draw)):
-        if (
-            path
-            and result.instance
-            and (result.plain_solution is not None or path.endswith(".json"))
-        ):
+        if path is None:
+            continue
+        if result.plain_solution is not None or (problem and path.lower().endswith(".json")):
             write(result, path)
-        elif path:
+        else:
             warn([f"there is no solution, so {path} was not written"])
     return Exit.INTERRUPTED if budget.cancel.is_set() else exit_for(result)
 

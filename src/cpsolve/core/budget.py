@@ -17,6 +17,7 @@ Phase = Literal["read", "prepare", "build", "solve"]
 DEFAULT_TIME_LIMIT = 60.0
 MAX_WORKERS = 1024
 _MEMORY_CHECK_INTERVAL = 0.2
+_FIRST_MEMORY_CHECK = 1.0
 
 
 class Stopped(Exception):
@@ -81,6 +82,8 @@ class Budget:
         self._lock = threading.RLock()
         self._started = self._phase_started = time.monotonic()
         self._next_memory_check = self._started + _MEMORY_CHECK_INTERVAL
+        if memory_limit is None:  # loading the meter would slow every short run, and start-up
+            self._next_memory_check = self._started + _FIRST_MEMORY_CHECK
         self._phases: list[Phase] = ["solve"]
         self._spent: dict[Phase, float] = {"read": 0.0, "prepare": 0.0, "build": 0.0, "solve": 0.0}
 

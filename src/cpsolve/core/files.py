@@ -1,7 +1,6 @@
 """Read a file or standard input, and write a file atomically, with errors fit for users."""
 
 import os
-import secrets
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
@@ -67,7 +66,7 @@ def require_destination(
 def replacing(path: PathLike) -> Iterator[Path]:
     """Yield a path to write. It becomes `path` only if the block ends well."""
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{secrets.token_hex(6)}{target.suffix}") if target.name else target
+    draft = target.with_name(f".{os.urandom(6).hex()}{target.suffix}") if target.name else target
     try:
         if target.is_dir():
             raise InputError("this is a folder; name a file in it", os.fspath(path))

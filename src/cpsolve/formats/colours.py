@@ -22,7 +22,11 @@ def as_text(labels: Labels, colouring: ArrayLike) -> Iterator[str]:
     for texts, colours in _chunks(labels, colouring):
         if not "".join(texts).isprintable():
             texts = list(map(printable, texts))
-        yield "".join([f"{text}\t{colour}\n" for text, colour in zip(texts, colours, strict=True)])
+        # Formatting each colour once, and not each line, is much faster.
+        endings = {colour: f"\t{colour}\n" for colour in set(colours)}
+        cells = texts * 2
+        cells[0::2], cells[1::2] = texts, map(endings.__getitem__, colours)
+        yield "".join(cells)
 
 
 def as_table(labels: Labels, colouring: ArrayLike, separator: str) -> Iterator[str]:

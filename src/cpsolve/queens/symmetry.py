@@ -16,15 +16,18 @@ def frames(n: int, budget: Budget) -> Iterator[tuple[set[Square], int]]:
         budget.check()
         # The least of a kind has no queen nearer a corner than its left one.
         for right, top, bottom in product(range(left, n - left), repeat=3):
-            kind = {
-                *_mirrored(last, left, right, top, bottom),
-                *_mirrored(last, top, bottom, left, right),
-            }
-            if min(kind) == (left, right, top, bottom):
-                # A queen in a corner stands on two edges, so the set may hold only three.
-                queens = {(0, left), (last, right), (top, 0), (bottom, last)}
-                if _peaceful(queens):
-                    yield queens, len(kind)
+            weight = 8
+            # Where another queen is just as near one, the images must be compared.
+            if {left, last - left} & {right, top, bottom} or 2 * left == last:
+                kind = {
+                    *_mirrored(last, left, right, top, bottom),
+                    *_mirrored(last, top, bottom, left, right),
+                }
+                weight = len(kind) if min(kind) == (left, right, top, bottom) else 0
+            # A queen in a corner stands on two edges, so the set may hold only three.
+            queens = {(0, left), (last, right), (top, 0), (bottom, last)}
+            if weight and _peaceful(queens):
+                yield queens, weight
 
 
 def _mirrored(last: int, a: int, b: int, c: int, d: int) -> tuple[tuple[int, ...], ...]:

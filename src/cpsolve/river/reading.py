@@ -3,7 +3,6 @@
 import re
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
-from importlib import resources
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -16,6 +15,7 @@ T = TypeVar("T", bound=str)
 
 MAX_NUMBER = 1_000_000
 MAX_KINDS = 100
+_SHIPPED = Path(__file__).with_name("puzzles")
 _MAX_FILE_BYTES = 1 << 20
 _TESTS: tuple[Literal["not_with", "never_outnumbered_by"], ...] = (
     "not_with",
@@ -25,7 +25,7 @@ _FARES: tuple[Literal["slowest", "sum"], ...] = ("slowest", "sum")
 
 
 def shipped() -> list[str]:
-    files = (resources.files(__package__) / "puzzles").iterdir()
+    files = _SHIPPED.iterdir()
     return sorted(file.name.removesuffix(".toml") for file in files if file.name.endswith(".toml"))
 
 
@@ -33,7 +33,7 @@ def load(puzzle: PathLike, warn: Callable[[str], None]) -> tuple[str, Terms]:
     """Return the puzzle's name and its terms."""
     name = display_name(puzzle)
     if isinstance(puzzle, str) and puzzle in shipped():
-        text = (resources.files(__package__) / "puzzles" / f"{puzzle}.toml").read_text("utf-8")
+        text = (_SHIPPED / f"{puzzle}.toml").read_text("utf-8")
     elif re.fullmatch(r"\w[\w -]*", name) and puzzle != "-" and not Path(puzzle).exists():
         raise InputError(f"{unknown_name('puzzle', name, shipped())}, or give a TOML file")
     else:

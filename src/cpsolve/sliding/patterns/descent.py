@@ -6,12 +6,16 @@ import numpy as np
 
 from cpsolve.engines.kernels import Array, Runner, is_set, kernel, prefetch, take_ticket
 from cpsolve.sliding.frame import neighbours
-from cpsolve.sliding.patterns.database import Database, Tables
+from cpsolve.sliding.patterns.database import (
+    DISTANCES_AT,
+    RANKS,
+    SHIFTS_AT,
+    STEPS_AT,
+    Database,
+    Tables,
+)
+from cpsolve.sliding.patterns.layout import SHIFT_BITS
 from cpsolve.sliding.problem import Tiles
-
-# numba's cache does not watch other files, so their constants are stated again here.
-_STEPS_AT, _SHIFTS_AT, _DISTANCES_AT, _RANKS = 1, 2, 3, 4
-_SHIFT_BITS = 6
 
 _BLOCK, _RANK, _DISTANCE, _TOTAL, _GROUP = range(5)
 _CLOSED = 1 << 30
@@ -142,15 +146,15 @@ def _expand(tables: Tables, board: _Board, trail: _Trail, depth: int, limit: int
         generated += 1
         for view in range(len(board.views)):
             group = board.group_of[board.views[view, trail.tiles[cell]]]
-            ranks = tables.offsets[group, _RANKS]
+            ranks = tables.offsets[group, RANKS]
             move = (trail.groups[view, group, _BLOCK] * cells + board.views[view, blank]) * 4
-            step = tables.steps[tables.offsets[group, _STEPS_AT] + move + (direction ^ view)]
-            shift = (step & (1 << _SHIFT_BITS) - 1) * ranks + trail.groups[view, group, _RANK]
+            step = tables.steps[tables.offsets[group, STEPS_AT] + move + (direction ^ view)]
+            shift = (step & (1 << SHIFT_BITS) - 1) * ranks + trail.groups[view, group, _RANK]
             block, rank = (
-                step >> _SHIFT_BITS,
-                tables.shifts[tables.offsets[group, _SHIFTS_AT] + shift],
+                step >> SHIFT_BITS,
+                tables.shifts[tables.offsets[group, SHIFTS_AT] + shift],
             )
-            entry = tables.offsets[group, _DISTANCES_AT] + block * ranks + rank
+            entry = tables.offsets[group, DISTANCES_AT] + block * ranks + rank
             prefetch(tables.distances, entry)
             children[depth, direction, view, _BLOCK] = block
             children[depth, direction, view, _RANK] = rank
