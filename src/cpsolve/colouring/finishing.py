@@ -3,19 +3,16 @@
 from cpsolve.colouring.balancing import balanced
 from cpsolve.colouring.explaining import explain
 from cpsolve.colouring.problem import MapColouring
-from cpsolve.core.budget import Budget
+from cpsolve.core.budget import OVERTIME_SECONDS, Budget
 from cpsolve.core.problem import SEARCH
 from cpsolve.core.result import Answer
-
-# A solver that used up the time limit still gets its colouring balanced, for this long.
-_OVERTIME_SECONDS = 0.5
 
 
 def finish(problem: MapColouring, answer: Answer, budget: Budget) -> None:
     if problem.balance and answer.solution is not None and problem.regions:
         allowance = budget
-        if budget.stopped_by == "time":
-            allowance = Budget(_OVERTIME_SECONDS, seed=budget.seed, cancel=budget.cancel)
+        if budget.stopped_by == "time":  # the solver used it all, and balancing was asked for too
+            allowance = Budget(OVERTIME_SECONDS, seed=budget.seed, cancel=budget.cancel)
         answer.solution, answer.stats["shares"] = balanced(problem, answer.solution, allowance)
 
     by_search = answer.witness is None or answer.witness["kind"] == SEARCH

@@ -1,5 +1,6 @@
 """Regions' labels. Solvers know regions only by their position among these."""
 
+import re
 from collections.abc import Hashable, Iterator, Sequence
 from typing import TypeAlias, overload
 
@@ -7,6 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 Labels: TypeAlias = Sequence[Hashable]
+
+NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
+"""A label that counts as a number: it sorts by value, and no spreadsheet runs it."""
 
 
 class NumberLabels(Sequence[str]):

@@ -16,6 +16,8 @@ Phase = Literal["read", "prepare", "build", "solve"]
 
 DEFAULT_TIME_LIMIT = 60.0
 MAX_WORKERS = 1024
+OVERTIME_SECONDS = 0.5
+"""What a last quick step may take after the budget has run out."""
 _MEMORY_CHECK_INTERVAL = 0.2
 _FIRST_MEMORY_CHECK = 1.0
 

@@ -2,12 +2,13 @@
 
 import re
 
+from cpsolve.colouring.labels import NUMBER
+
 _RISKY = re.compile(r"'*[=+\-@\t\r]")
-_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 
 
 def made_inert(label: str) -> str:
-    return "'" + label if _RISKY.match(label) and not _NUMBER.fullmatch(label) else label
+    return "'" + label if _RISKY.match(label) and not NUMBER.fullmatch(label) else label
 
 
 def restored(cell: str) -> str:

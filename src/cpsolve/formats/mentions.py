@@ -11,7 +11,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from cpsolve.colouring.labels import Labels, NumberLabels
+from cpsolve.colouring.labels import NUMBER, Labels, NumberLabels
 from cpsolve.colouring.problem import MAX_REGIONS, MapColouring
 from cpsolve.core.words import counted, quoted
 from cpsolve.formats.inert import restored
@@ -22,7 +22,6 @@ NOBODY = -1
 
 PLAIN_NUMBER = re.compile(r"0|[1-9][0-9]{0,8}")
 """A label that can be kept as a 32-bit integer and printed back unchanged."""
-_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 _MOST_LABELS_TO_PROOFREAD = 100_000
 
 _REMARK = re.compile(
@@ -128,7 +127,7 @@ def node_map(nodes: list[str], pairs: Iterable[tuple[str, str]], request: Reques
 
 def in_output_order(labels: list[str]) -> list[str]:
     """In numeric order where all are numbers, and otherwise as they came."""
-    return sorted(labels, key=Decimal) if all(map(_NUMBER.fullmatch, labels)) else labels
+    return sorted(labels, key=Decimal) if all(map(NUMBER.fullmatch, labels)) else labels
 
 
 Numbered = tuple[Labels, NDArray[np.int32]]
@@ -195,7 +194,7 @@ def _numbers_as_found(numbers: NDArray[np.int32], request: Request) -> Numbered:
 
 
 def _names_as_found(names: list[str], ends: NDArray[np.int32], request: Request) -> Numbered:
-    if not all(map(_NUMBER.fullmatch, names)):
+    if not all(map(NUMBER.fullmatch, names)):
         if len(names) <= _MOST_LABELS_TO_PROOFREAD:
             _proofread(names, request)
         return names, ends
@@ -214,7 +213,7 @@ def _names_as_found(names: list[str], ends: NDArray[np.int32], request: Request)
 
 def _proofread(names: list[str], request: Request) -> None:
     """Point out labels that are probably slips. They are kept as they are."""
-    words = [name for name in names if not _NUMBER.fullmatch(name)]
+    words = [name for name in names if not NUMBER.fullmatch(name)]
     if len(words) <= 2 and len(names) >= 5 * len(words):
         request.warnings.append(
             f"every label is a number except {' and '.join(map(quoted, words))}; "

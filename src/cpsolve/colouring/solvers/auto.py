@@ -7,10 +7,8 @@ from cpsolve.colouring.problem import MapColouring
 from cpsolve.colouring.tuned import pinned, schedule
 from cpsolve.colouring.tuned.graph import from_borders
 from cpsolve.colouring.tuned.greedy import first_fit
-from cpsolve.core.budget import Budget, Stopped
+from cpsolve.core.budget import OVERTIME_SECONDS, Budget, Stopped
 from cpsolve.core.result import Answer
-
-_OVERTIME_SECONDS = 0.5
 
 
 def solve(problem: MapColouring, budget: Budget) -> Answer:
@@ -20,7 +18,7 @@ def solve(problem: MapColouring, budget: Budget) -> Answer:
     if not best.settled and not problem.allowed and best.colours == problem.regions:
         # Stopped so early that each region still has a colour to itself. One pass does far better.
         with suppress(Stopped):
-            run = schedule.runner_for(problem, Budget(_OVERTIME_SECONDS))
+            run = schedule.runner_for(problem, Budget(OVERTIME_SECONDS))
             best.offer(first_fit(run, from_borders(run, problem.regions, problem.borders)))
     return best.answer(stats)
 
