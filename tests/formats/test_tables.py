@@ -138,6 +138,12 @@ def test_a_doubtful_table_gets_a_warning(file, content, warning):
     assert warning in " ".join(read_map(file(content)).warnings)
 
 
+def test_lists_in_cells_keep_names_whole_and_may_be_empty(file):
+    rows = ['a,"[c, B and H]"', "B and H,[a]", "c,[B and H]", "d,[]"]
+    problem = read_map(file("\n".join(["region,neighbours", *rows])))
+    assert (set(problem.labels), len(problem.borders)) == ({"a", "B and H", "c", "d"}, 3)
+
+
 @pytest.mark.parametrize(
     ("encoding", "name", "guessed"),
     [

@@ -52,10 +52,12 @@ def with_lists_spread(mentions: Mentions, request: Request) -> Mentions:
     candidates = list(filter(_LIST.search, only_neighbours))
     regions = set(names) if candidates else set()
     # `Cook, IL` and `West Virginia` are names: their parts are not regions.
-    parted = {name: _listed(name) for name in candidates if _PUNCTUATED.search(name)}
+    parted = {name: _listed(name, regions) for name in candidates if _PUNCTUATED.search(name)}
     if 2 * sum(not regions.isdisjoint(parts) for parts in parted.values()) <= len(parted):
         parted = {}
-    spaced = {name: parts for name in candidates if regions.issuperset(parts := _listed(name))}
+    spaced = {
+        name: parts for name in candidates if regions.issuperset(parts := _listed(name, regions))
+    }
     if not (lists := {**spaced, **parted}):
         return mentions
     request.warnings.append(
@@ -66,12 +68,17 @@ def with_lists_spread(mentions: Mentions, request: Request) -> Mentions:
     return Mentions.of(
         (cells[a], neighbour)
         for a, b in ends.tolist()
-        for neighbour in lists.get(cells[b]) or [cells[b]]
+        for neighbour in lists.get(cells[b], [cells[b]]) or [""]
     )
 
 
-def _listed(cell: str) -> list[str]:
-    parts = re.split("[,;|]| and " if re.search("[,;|]| and ", cell) else " ", cell.strip("[]"))
+def _listed(cell: str, regions: set[str]) -> list[str]:
+    """Spaces and "and" part a list only where nothing else does, since names hold them too."""
+    inside = cell.strip("[]")
+    if inside != cell and (only := inside.strip(" '\"")) in regions:
+        return [only]
+    separator = next((mark for mark in ("[,;|]", " and ") if re.search(mark, inside)), " ")
+    parts = re.split(separator, inside)
     return [label for part in parts if (label := part.strip(" '\""))]
 
 
