@@ -6,13 +6,13 @@ Usage: python -m benchmarks.colouring_peers PEER FILE. The peers are spared prin
 import sys
 
 
-def with_igraph(path: str) -> int:
+def with_igraph(path: str, method: str = "coloured_neighbours") -> int:
     # igraph imports matplotlib wherever that is installed, which is no part of this job.
     sys.modules["matplotlib"] = None
     import igraph
 
     graph = igraph.Graph.Read_Edgelist(path, directed=False)
-    return len(set(graph.vertex_coloring_greedy()))
+    return len(set(graph.vertex_coloring_greedy(method)))
 
 
 def with_rustworkx(path: str) -> int:
@@ -29,7 +29,19 @@ def with_networkx(path: str, strategy: str = "largest_first") -> int:
     return len(set(networkx.greedy_color(graph, strategy).values()))
 
 
+def with_gcol(path: str) -> int:
+    """Runs until it is killed, or reaches the size of a clique. It prints each count on the way."""
+    import gcol
+    import networkx
+
+    graph = networkx.read_edgelist(path, nodetype=int)
+    print(f"Found solution with {max(gcol.node_coloring(graph).values()) + 1} colors")
+    return max(gcol.node_coloring(graph, opt_alg=3, it_limit=10**12, verbose=1).values()) + 1
+
+
 PEERS = {
+    "gcol": with_gcol,
+    "igraph DSATUR": lambda path: with_igraph(path, "dsatur"),
     "igraph": with_igraph,
     "rustworkx": with_rustworkx,
     "networkx": with_networkx,

@@ -33,6 +33,13 @@ def _write_pairs(kind: str, size: int, path: Path) -> None:
     random = np.random.default_rng(1)
     if kind == "counties":
         pairs = cpsolve.read_map(SHARED / "maps/county_adjacency.txt").borders
+    elif kind == "power-law":
+        # Chung and Lu's model: ten borders for each region, and degrees with the exponent 2.5.
+        weight = np.arange(1, size + 1) ** (-1 / 1.5)
+        ends = random.choice(size, (2, size * 101 // 10), p=weight / weight.sum())
+        pairs = cpsolve.MapColouring.from_positions(
+            range(size), *random.permutation(size)[ends]
+        ).borders
     else:
         pairs = generate("delaunay" if kind in ("planted", "named") else kind, size, 1).borders
     if kind == "planted":

@@ -3,8 +3,9 @@
 import csv
 import json
 import sys
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 from hypothesis import strategies as st
@@ -56,6 +57,39 @@ def fewest_colours(problem):
         return min(best(region + 1, option) for option in options)
 
     return best(0, [])
+
+
+@st.composite
+def pinned_maps(draw):
+    problem = draw(small_maps(6).filter(lambda problem: problem.regions))
+    lists = st.sets(st.integers(1, 4), min_size=1, max_size=3)
+    return problem.asking(
+        fix=draw(st.dictionaries(st.sampled_from(problem.labels), lists, min_size=1))
+    )
+
+
+def fewest_with_pins(problem):
+    borders = list(problem.pairs())
+    pinned = (
+        dict(zip(problem.allowed, choice, strict=True))
+        for choice in product(*problem.allowed.values())
+    )
+    if not any(all(pins.get(a, -1) != pins.get(b, -2) for a, b in borders) for pins in pinned):
+        return None
+    for most in range(1, 11):
+        palette = set(range(1, most + 1))
+        choices = [
+            palette & problem.allowed.get(region, palette) for region in range(problem.regions)
+        ]
+        if any(all(colours[a] != colours[b] for a, b in borders) for colours in product(*choices)):
+            return most
+    raise AssertionError("ten colours are always enough here")
+
+
+def random_map(size, density, seed):
+    random = Random(seed)
+    pairs = [pair for pair in combinations(range(size), 2) if random.random() < density]
+    return MapColouring.from_pairs(pairs, range(size))
 
 
 def labelled_borders(problem):

@@ -33,7 +33,7 @@ CASES = {
         easy=cpsolve.MapColouring.from_pairs(WHEEL),
         optimum=4,
         impossible=cpsolve.MapColouring.from_pairs(WHEEL).asking(colours=3),
-        endless=generate("mycielski", 9),
+        endless=generate("queen", 18),
     ),
     "queens": Cases(
         easy=cpsolve.Queens(8),

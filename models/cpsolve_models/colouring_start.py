@@ -1,23 +1,58 @@
-"""What the colouring models start from: a clique to fix, and a palette that is large enough.
+"""What the colouring models start from: a clique to fix, an ample palette, and groups of borders.
 
 These are the models' own, so that a fault in a hand-written solver cannot reach them.
 """
 
 from collections.abc import Iterable
 
+_MEMBERS_CONSULTED = 8
+_CLIQUE_STARTS = 50
+
 
 def clique_and_palette(regions: int, borders: Iterable[tuple[int, int]]) -> tuple[list[int], int]:
-    neighbours: list[set[int]] = [set() for _ in range(regions)]
-    for a, b in borders:
-        neighbours[a].add(b)
-        neighbours[b].add(a)
+    neighbours = _neighbours(regions, borders)
     busiest_first = sorted(range(regions), key=lambda region: -len(neighbours[region]))
     return _greedy_clique(neighbours, busiest_first), _greedy_palette(neighbours, busiest_first)
 
 
+def groups_covering(regions: int, borders: Iterable[tuple[int, int]]) -> list[list[int]]:
+    """Cliques that hold every border between them. One constraint then stands for many borders."""
+    neighbours = _neighbours(regions, borders)
+    uncovered = [set(beside) for beside in neighbours]
+    groups = []
+    for region in range(regions):
+        while uncovered[region]:
+            group, candidates = [region], neighbours[region]
+            while useful := _next_members(group, candidates, uncovered):
+                group.append(min(useful))
+                candidates = candidates & neighbours[group[-1]]
+            for member in group:
+                uncovered[member].difference_update(group)
+            groups.append(group)
+    return groups
+
+
+def _next_members(group: list[int], candidates: set[int], uncovered: list[set[int]]) -> set[int]:
+    """The candidates that would cover a new border with the earliest members that allow it."""
+    useful = candidates
+    for member in group[:_MEMBERS_CONSULTED]:
+        useful = useful & uncovered[member] or useful
+    return set() if useful is candidates else useful
+
+
+def _neighbours(regions: int, borders: Iterable[tuple[int, int]]) -> list[set[int]]:
+    neighbours: list[set[int]] = [set() for _ in range(regions)]
+    for a, b in borders:
+        neighbours[a].add(b)
+        neighbours[b].add(a)
+    return neighbours
+
+
 def _greedy_clique(neighbours: list[set[int]], busiest_first: list[int]) -> list[int]:
     best: list[int] = []
-    for start in busiest_first:
+    # On a dense graph every start is costly, and few are better than the first.
+    sparse = sum(map(len, neighbours)) <= _CLIQUE_STARTS * len(neighbours)
+    for start in busiest_first[: None if sparse else _CLIQUE_STARTS]:
         clique, candidates = [start], neighbours[start]
         while candidates and len(clique) + len(candidates) > len(best):
             clique.append(max(candidates, key=lambda region: len(neighbours[region])))

@@ -165,7 +165,7 @@ def test_a_small_map_from_standard_input_loads_no_engine():
 def test_a_terminal_shows_progress_and_ctrl_c_returns_the_best_so_far(cli, tmp_path):
     import pty
 
-    cli("generate", "mycielski", 9, "-o", tmp_path / "hard.txt")
+    cli("generate", "queen", 18, "-o", tmp_path / "hard.txt")
     screen, terminal = pty.openpty()
     command = [*PROGRAM, "colour", tmp_path / "hard.txt", "--json"]
     environment = os.environ | {"TERM": "xterm"}

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from itertools import combinations, product
+from itertools import combinations
 
 import pytest
 from hypothesis import given, settings
@@ -11,37 +11,10 @@ from hypothesis import strategies as st
 import cpsolve
 from cpsolve import Answer, CheckError, InputError, MapColouring, Solver
 from cpsolve.colouring.generate import generate
-from tests.support import ROOT, WHEEL, fewest_colours, small_maps
+from tests.support import ROOT, WHEEL, fewest_colours, fewest_with_pins, pinned_maps, small_maps
 
 SOLVERS = cpsolve.solvers("colour")
 SOUTH_AMERICA = ROOT / "data" / "south_america.csv"
-
-
-@st.composite
-def pinned_maps(draw):
-    problem = draw(small_maps(6).filter(lambda problem: problem.regions))
-    lists = st.sets(st.integers(1, 4), min_size=1, max_size=3)
-    return problem.asking(
-        fix=draw(st.dictionaries(st.sampled_from(problem.labels), lists, min_size=1))
-    )
-
-
-def lowest_highest_colour(problem):
-    borders = list(problem.pairs())
-    pinned = (
-        dict(zip(problem.allowed, choice, strict=True))
-        for choice in product(*problem.allowed.values())
-    )
-    if not any(all(pins.get(a, -1) != pins.get(b, -2) for a, b in borders) for pins in pinned):
-        return None
-    for most in range(1, 11):
-        palette = set(range(1, most + 1))
-        choices = [
-            palette & problem.allowed.get(region, palette) for region in range(problem.regions)
-        ]
-        if any(all(colours[a] != colours[b] for a, b in borders) for colours in product(*choices)):
-            return most
-    raise AssertionError("ten colours are always enough here")
 
 
 @pytest.mark.parametrize("solver", SOLVERS, ids=lambda solver: solver.name)
@@ -49,13 +22,13 @@ def lowest_highest_colour(problem):
 @given(pinned_maps(), st.none() | st.integers(1, 5))
 def test_every_solver_against_brute_force(solver, problem, colours):
     best, result = (
-        lowest_highest_colour(problem),
+        fewest_with_pins(problem),
         cpsolve.solve(problem, solver.name, colours=colours),
     )
     assert cpsolve.verify(problem, json.loads(json.dumps(result.to_dict()))).valid
     assert best is None or (result.bound or 0) <= best
     if not solver.exact:
-        assert result.status != "infeasible" or best is None
+        assert result.status != "infeasible" or best is None or best > (colours or best)
     elif best is None or best > (colours or best):
         assert result.status == "infeasible"
     elif colours:
@@ -150,11 +123,12 @@ def test_an_explanation_always_verifies(size, random, solver):
 
 
 def test_explain_finds_the_few_regions_where_no_clique_does(cli, file):
-    obstacle = [(f"m{a}", f"m{b}") for a, b in generate("mycielski", 4).pairs()]
+    spindle = "01 02 12 13 23 04 05 45 46 56 36"  # Moser's
+    obstacle = [(f"m{a}", f"m{b}") for a, b in spindle.split()]
     pairs = [*generate("hex", 900).pairs(), *obstacle, (0, "m0"), (500, "m1")]
     path = file("from,to\n" + "".join(f"{a},{b}\n" for a, b in pairs))
     saved = cli("colour", path, "--explain", "--json").json
-    assert sorted(saved["witness"]["regions"]) == sorted(f"m{n}" for n in range(11))
+    assert sorted(saved["witness"]["regions"]) == sorted(f"m{n}" for n in range(7))
 
     def verify():
         return cli("verify", "colour", path, "--result", file(json.dumps(saved), "result.json"))

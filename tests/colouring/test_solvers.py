@@ -44,7 +44,8 @@ def test_auto_agrees_with_backtracking_beyond_the_reach_of_brute_force(size, den
 @pytest.mark.parametrize("solver", EXACT)
 def test_a_bound_that_no_clique_gives(solver):
     result = cpsolve.solve(generate("mycielski", 4), solver)
-    assert (result.status, result.objective, result.witness) == ("optimal", 4, {"kind": "search"})
+    assert (result.status, result.objective) == ("optimal", 4)
+    assert result.witness["kind"] == ("mycielski" if solver == "auto" else "search")
 
 
 @pytest.mark.parametrize("compile_from", [0, 10**9], ids=["compiled", "plain"])
@@ -91,10 +92,10 @@ def test_auto_reports_progress_and_keeps_its_best_at_the_limit():
             seen.append((objective, bound))
 
     seen = []
-    result = cpsolve.solve(generate("mycielski", 9), time_limit=1, observer=Recorder())
+    result = cpsolve.solve(generate("queen", 18), time_limit=1, observer=Recorder())
     assert (result.status, result.stopped_by) == ("feasible", "time")
     assert seen[-1] == (result.objective, result.bound)
-    assert 2 <= result.bound < 9 <= result.objective
+    assert result.bound == 18 < result.objective
 
 
 def test_auto_has_an_answer_however_little_time_it_gets():

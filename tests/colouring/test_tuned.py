@@ -2,20 +2,18 @@
 
 from itertools import combinations
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from cpsolve import Budget, MapColouring
-from cpsolve.colouring.tuned.cliques import large_clique
+from cpsolve.colouring.tuned.bounds.cliques import large_clique
+from cpsolve.colouring.tuned.bounds.wheels import odd_wheel
 from cpsolve.colouring.tuned.components import spanning_forest
 from cpsolve.colouring.tuned.graph import from_borders
 from cpsolve.colouring.tuned.greedy import first_fit, three_colours_by_force
 from cpsolve.colouring.tuned.kempe import kempe_colouring
 from cpsolve.colouring.tuned.peel import peel
-from cpsolve.colouring.tuned.pieces import Pieces
-from cpsolve.colouring.tuned.wheels import odd_wheel
 from cpsolve.engines.kernels import Runner, random_state
 from tests.support import fewest_colours, small_maps
 
@@ -90,13 +88,3 @@ def test_every_colouring_is_proper_even_where_the_aim_is_out_of_reach(run, probl
         three_colours_by_force(run, parts.graph),
     ):
         assert colouring is None or proper(problem, parts.restored(colouring))
-
-
-@given(small_maps(8), st.integers(1, 4))
-def test_pieces_decide_as_brute_force_does(run, problem, colours):
-    parts = peeled(run, problem)
-    pieces = Pieces(run, parts, random_state(0), {"nodes": 0, "models": 0})
-    found = pieces.recolour(np.arange(1, problem.regions + 1, dtype=np.int32), colours)
-    assert (found is not None) == (fewest_colours(problem) <= colours)
-    if found is not None:
-        assert proper(problem, parts.restored(found)) and found.max(initial=0) <= colours

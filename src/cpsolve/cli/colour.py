@@ -188,6 +188,9 @@ def _reason(witness: Witness) -> str:
         case "odd-wheel":
             hub, *rim = regions
             return f"{hub} is surrounded by an odd ring of {len(rim)} regions: {_listed(rim)}"
+        case "mycielski":
+            distinct = list(dict.fromkeys(regions))
+            return f"these {len(distinct)} regions hold a Mycielski graph: {_listed(distinct)}"
         case "pin":
             return f"{regions[0]} is pinned to no lower colour"
         case "clash":

@@ -1,5 +1,6 @@
 """The best colouring and the best bound that a solver has so far."""
 
+import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,18 +8,22 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cpsolve.colouring.problem import MapColouring
-from cpsolve.core.budget import Observer
+from cpsolve.core.budget import Budget
 from cpsolve.core.problem import SEARCH, Witness
 from cpsolve.core.result import Answer
 
 
 class Best:
-    """Keeps score, and tells the observer. It knows no rule of colouring."""
+    """Keeps score for any number of threads, and tells the observer. It knows no rule."""
 
-    def __init__(self, problem: MapColouring, observer: Observer | None = None) -> None:
+    def __init__(self, problem: MapColouring, budget: Budget | None = None) -> None:
         self._asked = problem.colours
         self._pinned = bool(problem.allowed)
-        self._observer = observer or Observer()
+        self._budget = budget
+        self._lock = threading.RLock()
+        self._improvements: list[dict[str, Any]] = []
+        self.colouring_by: str | None = None
+        self.bound_by: str | None = None
         self.colouring: NDArray[np.integer] | None = None
         self.colours: int | None = None
         self.bound = 0
@@ -45,22 +50,33 @@ class Best:
             too_few or self.impossible or (self.colours is not None and self.colours <= self.target)
         )
 
-    def offer(self, colouring: ArrayLike) -> None:
+    def offer(self, colouring: ArrayLike, by: str | None = None) -> None:
         """Keep a copy of a colouring, if it is the best yet. Without pins, gaps are closed."""
         colours = np.asarray(colouring, np.int32)
         in_use = np.zeros(colours.max(initial=0) + 1, bool)
         in_use[slice(1, None) if self._pinned else colours] = True
         count = int(in_use.sum())
-        if self.colours is None or count < self.colours:
-            self.colouring, self.colours = np.cumsum(in_use, dtype=np.int32)[colours], count
-            self._observer.progress(self.colours, self.bound)
+        with self._lock:
+            if self.colours is None or count < self.colours:
+                self.colouring, self.colours = np.cumsum(in_use, dtype=np.int32)[colours], count
+                self.colouring_by = by
+                self._announce(by=by, colours=count)
 
-    def prove(self, bound: int, kind: str = SEARCH, regions: Sequence[int] = ()) -> None:
+    def prove(
+        self,
+        bound: int,
+        kind: str = SEARCH,
+        regions: Sequence[int] = (),
+        by: str | None = None,
+        **details: int,
+    ) -> None:
         """Record that at least `bound` colours are needed, and why."""
-        if bound > self.bound:
-            self.bound = bound
-            self.witness = {"kind": kind, **({"regions": list(regions)} if regions else {})}
-            self._observer.progress(self.colours, self.bound)
+        with self._lock:
+            if bound > self.bound:
+                self.bound, self.bound_by = bound, by or kind
+                named = {"regions": list(regions)} if regions else {}
+                self.witness = {"kind": kind, **details, **named}
+                self._announce(by=self.bound_by, bound=bound)
 
     def rule_out(self, colours: int, *, ample: bool) -> None:
         """There is no colouring with this many. If any colouring would fit in them, there is none."""
@@ -69,9 +85,20 @@ class Best:
         else:
             self.prove(colours + 1)
 
-    def answer(self, stats: dict[str, Any]) -> Answer:
-        if self.impossible:
-            return Answer(impossible=True, stats=stats)
-        too_many = self._asked is not None and (self.colours or 0) > self._asked
-        solution = None if too_many else self.colouring
-        return Answer(solution, self.bound, self.witness, stats=stats)
+    def answer(self, stats: dict[str, Any], *, credited: bool = False) -> Answer:
+        """With `credited`, the statistics say who found what, and when."""
+        with self._lock:
+            stats = dict(stats)
+            if credited:
+                stats |= {"colouring_by": self.colouring_by, "bound_by": self.bound_by}
+                stats["improvements"] = list(self._improvements)
+            if self.impossible:
+                return Answer(impossible=True, stats=stats)
+            too_many = self._asked is not None and (self.colours or 0) > self._asked
+            solution = None if too_many else self.colouring
+            return Answer(solution, self.bound, self.witness, stats=stats)
+
+    def _announce(self, **improvement: Any) -> None:
+        if self._budget:
+            self._improvements.append({"seconds": round(self._budget.elapsed(), 4), **improvement})
+            self._budget.observer.progress(self.colours, self.bound)

@@ -50,10 +50,10 @@ def witness(
 ) -> float | None:
     """Return how many colours the witness forces, or None for a kind that cannot be checked."""
     kind, members = claim.get("kind"), list(claim.get("regions", ()))
-    if kind not in ("clique", "odd-cycle", "odd-wheel", "pin", "clash"):
+    if kind not in ("clique", "odd-cycle", "odd-wheel", "mycielski", "pin", "clash"):
         return None
     on_the_map = all(is_integer(member) and 0 <= member < len(labels) for member in members)
-    if not on_the_map or len(set(members)) < len(members):
+    if not on_the_map or (len(set(members)) < len(members) and kind != "mycielski"):
         raise CheckError(f"the {kind} should list regions of the map, each once")
 
     needed: Iterable[tuple[int, int]]
@@ -67,6 +67,8 @@ def witness(
         needed, forced = [(members[0], members[1])], math.inf
     elif kind == "clique":
         needed, forced = combinations(members, 2), len(members)
+    elif kind == "mycielski":
+        needed, forced = _tower(members, claim.get("base"))
     elif kind == "odd-cycle":
         needed, forced = _odd_ring(members), 3
     else:
@@ -80,6 +82,27 @@ def witness(
         if (min(a, b), max(a, b)) not in present:
             raise CheckError(f"the {kind} needs {labels[a]} to border {labels[b]}, and it does not")
     return forced
+
+
+def _tower(members: list[int], base: Any) -> tuple[set[tuple[int, int]], int]:
+    """Mycielski's construction on a clique of `base`. Each storey forces one more colour.
+
+    A region may stand for several vertices: the map's colouring would still colour them all.
+    """
+    if not is_integer(base) or not 1 <= base <= len(members):
+        raise CheckError("a mycielski witness needs a `base`, the size of its clique")
+    size = forced = base
+    edges: list[tuple[int, int]] = list(combinations(range(base), 2))
+    while 2 * size < len(members):
+        edges += [
+            *((a, b + size) for a, b in edges),
+            *((b, a + size) for a, b in edges),
+            *((shadow, 2 * size) for shadow in range(size, 2 * size)),
+        ]
+        size, forced = 2 * size + 1, forced + 1
+    if size != len(members):
+        raise CheckError(f"{len(members)} regions do not make whole storeys on a base of {base}")
+    return {(members[a], members[b]) for a, b in edges}, forced
 
 
 def _odd_ring(ring: list[int]) -> list[tuple[int, int]]:

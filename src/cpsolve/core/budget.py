@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from numbers import Real
 from typing import Any, Literal
 
@@ -103,10 +103,18 @@ class Budget:
             spent: dict[str, float] = {str(name): value for name, value in self._spent.items()}
             return {"total": self._phase_started - self._started, **spent}
 
-    def remaining(self) -> float:
+    @property
+    def paused(self) -> bool:
+        return self._phases[-1] == "prepare"
+
+    def elapsed(self) -> float:
+        """The time that counts towards the limit."""
         with self._lock:
-            clock = self._phase_started if self._phases[-1] == "prepare" else time.monotonic()
-            return max(0.0, self.time_limit - (clock - self._started - self._spent["prepare"]))
+            clock = self._phase_started if self.paused else time.monotonic()
+            return clock - self._started - self._spent["prepare"]
+
+    def remaining(self) -> float:
+        return max(0.0, self.time_limit - self.elapsed())
 
     def exhausted(self) -> bool:
         """Whether the run must stop. Once true it stays true."""
@@ -136,9 +144,12 @@ class Budget:
         if size > 1e7 and machine.memory_in_use() + size > self.memory_limit:
             raise self.stop("memory")
 
-    @contextmanager
-    def phase(self, name: Phase) -> Iterator[None]:
+    def phase(self, name: Phase) -> AbstractContextManager[None]:
         """Book the time inside the block to `name`."""
+        return self._booked(name)
+
+    @contextmanager
+    def _booked(self, name: Phase) -> Iterator[None]:
         with self._lock:
             self._charge_phase()
             self._phases.append(name)
@@ -161,6 +172,37 @@ class Budget:
         now = time.monotonic()
         self._spent[self._phases[-1]] += now - self._phase_started
         self._phase_started = now
+
+
+class Errand(Budget):
+    """Part of a run, on the run's clock. It can end, or be stopped, while the run goes on."""
+
+    def __init__(
+        self, whole: Budget, until: Callable[[], bool], workers: int | None = None
+    ) -> None:
+        super().__init__(
+            whole.time_limit,
+            workers=workers or whole.workers,
+            seed=whole.seed,
+            memory_limit=whole.memory_limit,
+            cancel=whole.cancel,
+            observer=whole.observer,
+        )
+        self._whole, self._until = whole, until
+
+    @property
+    def paused(self) -> bool:
+        return self._whole.paused
+
+    def elapsed(self) -> float:
+        return self._whole.elapsed()
+
+    def exhausted(self) -> bool:
+        return self.stopped_by is not None or self._whole.exhausted() or self._until()
+
+    def phase(self, name: Phase) -> AbstractContextManager[None]:
+        """Errands run side by side, so only the phase that stops the clock is booked."""
+        return self._whole.phase(name) if name == "prepare" else nullcontext()
 
 
 def _seconds(time_limit: object) -> float:

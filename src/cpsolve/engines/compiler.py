@@ -2,12 +2,13 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.extending import register_jitable
 
@@ -23,11 +24,28 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _lock = threading.Lock()
 _compiling = threading.Event()
 _dispatchers: dict[Callable[..., Any], Any] = {}
+_ready: dict[Hashable, Any] = {}
 _callable_from_kernels: set[Callable[..., Any]] = set()
 
 
 def compiled_for(function: F, args: Sequence[Any], budget: Budget) -> F:
     """The kernel's machine code for these arguments. Compiling is booked as preparation."""
+    key = (function, _outline(args))
+    if key not in _ready:
+        _ready[key] = _entry_point(function, args, budget)
+    return cast(F, _ready[key])
+
+
+def _outline(value: Any) -> Hashable:
+    """Tells apart what `numba.typeof` does, in a twentieth of the time."""
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.ndim, value.flags.num
+    if isinstance(value, tuple | list):
+        return type(value), *map(_outline, value)
+    return type(value).__name__
+
+
+def _entry_point(function: Callable[..., Any], args: Sequence[Any], budget: Budget) -> Any:
     signature = tuple(numba.typeof(argument) for argument in args)
     with _turn(budget):
         if function not in _dispatchers:
@@ -40,7 +58,7 @@ def compiled_for(function: F, args: Sequence[Any], budget: Budget) -> F:
                 )
                 _compile(dispatcher, signature)
     # The entry point itself: calling the dispatcher would ready the compiler after all.
-    return cast(F, dispatcher.overloads[signature].entry_point)
+    return dispatcher.overloads[signature].entry_point
 
 
 @contextmanager

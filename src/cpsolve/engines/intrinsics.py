@@ -61,3 +61,31 @@ def _type_trailing_zeros(_: Any) -> Any:
 def _count_trailing_zeros(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     bits = context.cast(builder, args[0], signature.args[0], types.int64)
     return builder.cttz(bits, cgutils.false_bit)
+
+
+@type_callable(kernels.least_in_block)
+def _type_least_in_block(_: Any) -> Any:
+    return lambda array, start: types.int64
+
+
+@lower_builtin(kernels.least_in_block, types.Array, types.Integer)
+def _vector_minimum(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, args[0])
+    element = context.get_data_type(signature.args[0].dtype)
+    vector = ir.VectorType(element, kernels.BLOCK)
+    address = builder.bitcast(builder.gep(array.data, [args[1]]), vector.as_pointer())
+    name = f"llvm.vector.reduce.umin.v{kernels.BLOCK}i{element.width}"
+    reduce = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(element, [vector]), name
+    )
+    return builder.zext(builder.call(reduce, [builder.load(address, align=1)]), ir.IntType(64))
+
+
+@type_callable(kernels.unsigned)
+def _type_unsigned(_: Any) -> Any:
+    return lambda index: types.uintp
+
+
+@lower_builtin(kernels.unsigned, types.Integer)
+def _as_unsigned(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return context.cast(builder, args[0], signature.args[0], types.uintp)

@@ -22,6 +22,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 Array: TypeAlias = NDArray[Any]
 
+BLOCK = 16
 MARKED: list[Callable[..., Any]] = []
 _ticket_lock = threading.Lock()
 _RANDOM_MODULUS = 2**31 - 1
@@ -53,6 +54,16 @@ def trailing_zeros(bits: int) -> int:
     return (bits & -bits).bit_length() - 1
 
 
+def least_in_block(array: Array, start: int) -> int:
+    """The least of the `BLOCK` unsigned numbers from `start`. Compiled, it is one vector step."""
+    return int(min(array[start : start + BLOCK]))
+
+
+def unsigned(index: int) -> int:
+    """Compiled, spares an index that is never negative the test for counting from the end."""
+    return index
+
+
 @kernel
 def random_below(state: Array, limit: int) -> int:
     """Park and Miller's generator, which gives the same numbers plain and compiled."""
@@ -71,6 +82,8 @@ class Runner:
     def __init__(self, budget: Budget, *, compiled: bool) -> None:
         self.budget = budget
         self.compiled = compiled
+        self.slice = 20_000_000 if compiled else 100_000
+        """Effort, in compiled nanoseconds, that keeps a resumable kernel busy for a moment."""
         self.stop: Array = np.zeros(1, np.uint8)
         """Set once the budget runs out. A kernel that may run long takes it and polls it."""
 
@@ -90,6 +103,17 @@ class Runner:
         from cpsolve.engines.compiler import compiled_for
 
         return compiled_for(function, args, self.budget)(*args)
+
+
+class DirectRunner(Runner):
+    """Runs short kernels in the calling thread, for callers that are themselves being watched.
+
+    Their watcher sets `stop`.
+    """
+
+    def __call__(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        self.budget.check()
+        return self._call(function, args)
 
 
 def _with_python_ints(argument: Any) -> Any:

@@ -5,9 +5,28 @@ from cpsolve.core.registry import family
 _solver = family("colour", __name__)
 
 SOLVERS = (
-    _solver("auto", "hybrid", "reductions, bounds and Kempe chains, then the model"),
+    _solver("auto", "hybrid", "reductions, bounds and local search, then the model"),
     _solver("cpsat", "declarative", "an optimisation model in CP-SAT", "colouring_cpsat"),
+    *(
+        _solver(f"cpsat:{name}", "declarative", summary, model, at=f"cpsat:{function}")
+        for name, summary, model, function in (
+            (
+                "assignment",
+                "a flag for each region and colour; the same as cpsat",
+                "colouring_cpsat",
+                "solve",
+            ),
+            (
+                "partial-order",
+                "a flag for each region being above each colour",
+                "colouring_cpsat_order",
+                "partial_order",
+            ),
+            ("hybrid", "both kinds of flag", "colouring_cpsat_hybrid", "hybrid"),
+        )
+    ),
     _solver("constraint", "declarative", "a python-constraint model", "colouring_constraint"),
     _solver("backtracking", "hand-written", "branch and bound, the most constrained region first"),
     _solver("dsatur", "hand-written", "the greedy baseline", exact=False),
+    _solver("tabu", "hand-written", "tabu, weighting and memetic searches", exact=False),
 )

@@ -1,6 +1,7 @@
 """The tuned path. Its parts, and the schedule that runs them, are in `colouring.tuned`."""
 
 from contextlib import suppress
+from typing import Any
 
 from cpsolve.colouring.best import Best
 from cpsolve.colouring.problem import MapColouring
@@ -11,20 +12,30 @@ from cpsolve.core.budget import OVERTIME_SECONDS, Budget, Stopped
 from cpsolve.core.result import Answer
 
 
-def solve(problem: MapColouring, budget: Budget) -> Answer:
-    best, stats = Best(problem, budget.observer), {"nodes": 0, "models": 0}
+def solve(
+    problem: MapColouring, budget: Budget, unpinned: pinned.Schedule = schedule.improve
+) -> Answer:
+    best, stats = Best(problem, budget), {"nodes": 0, "models": 0}
     with suppress(Stopped):
-        improve(problem, budget, best, stats)
-    if not best.settled and not problem.allowed and best.colours == problem.regions:
+        improve(problem, budget, best, stats, unpinned)
+    if not best.settled and best.colouring_by == "start":
         # Stopped so early that each region still has a colour to itself. One pass does far better.
         with suppress(Stopped):
             run = schedule.runner_for(problem, Budget(OVERTIME_SECONDS))
-            best.offer(first_fit(run, from_borders(run, problem.regions, problem.borders)))
-    return best.answer(stats)
+            best.offer(
+                first_fit(run, from_borders(run, problem.regions, problem.borders)), "greedy"
+            )
+    return best.answer(stats, credited=True)
 
 
-def improve(problem: MapColouring, budget: Budget, best: Best, stats: dict[str, int]) -> None:
+def improve(
+    problem: MapColouring,
+    budget: Budget,
+    best: Best,
+    stats: dict[str, Any],
+    unpinned: pinned.Schedule = schedule.improve,
+) -> None:
     if problem.allowed:
-        pinned.improve(problem, budget, best, stats)
+        pinned.improve(problem, budget, best, stats, unpinned)
     else:
-        schedule.improve(problem, budget, best, stats)
+        unpinned(problem, budget, best, stats)

@@ -24,7 +24,7 @@ def solve(problem: MapColouring, budget: Budget) -> Answer:
 class Search:
     def __init__(self, problem: MapColouring, budget: Budget) -> None:
         self.problem, self.budget = problem, budget
-        self.best = Best(problem, budget.observer)
+        self.best = Best(problem, budget)
         self.neighbours = problem.neighbours()
         self.colour = [0] * problem.regions
         self.uncoloured = set(range(problem.regions))

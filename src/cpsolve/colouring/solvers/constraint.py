@@ -15,7 +15,7 @@ from cpsolve_models.colouring_start import clique_and_palette
 
 def solve(problem: MapColouring, budget: Budget) -> Answer:
     """Ask for one colour fewer each time, so that there is an answer to show if time runs out."""
-    best, engine = Best(problem, budget.observer), Engine(budget)
+    best, engine = Best(problem, budget), Engine(budget)
     with budget.phase("build"):
         clique, palette = run_interruptibly(
             lambda: clique_and_palette(problem.regions, problem.pairs()), budget

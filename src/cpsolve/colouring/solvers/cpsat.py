@@ -1,23 +1,26 @@
-"""Run the CP-SAT model in `cpsolve_models.colouring_cpsat`."""
+"""Run the CP-SAT models in `cpsolve_models.colouring_cpsat*`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import partial
 
-from ortools.sat.python.cp_model import IntVar
+from ortools.sat.python.cp_model import CpModel, LinearExpr
 
 from cpsolve.colouring.best import Best
 from cpsolve.colouring.problem import MapColouring
 from cpsolve.core.budget import Budget, Stopped
 from cpsolve.core.result import Answer
-from cpsolve.engines.cpsat import Engine, Values
-from cpsolve_models.colouring_cpsat import minimum_colouring
-from cpsolve_models.colouring_start import clique_and_palette
+from cpsolve.engines.cpsat import Engine
+from cpsolve_models import colouring_cpsat, colouring_cpsat_hybrid, colouring_cpsat_order
+from cpsolve_models.colouring_start import clique_and_palette, groups_covering
 
-# The model is all clauses, on which the linear relaxation costs much and proves little.
+# The models are nearly all clauses, on which the linear relaxation costs much and proves little.
 PARAMETERS = {"linearization_level": 0, "subsolvers": ["no_lp", "quick_restart_no_lp"]}
 
 
-def solve(problem: MapColouring, budget: Budget) -> Answer:
-    best, engine = Best(problem, budget.observer), Engine(budget)
+def run_model(
+    declare: Callable[..., tuple[CpModel, list[LinearExpr]]], problem: MapColouring, budget: Budget
+) -> Answer:
+    best, engine = Best(problem, budget), Engine(budget)
     clique, palette = engine.build(
         lambda: clique_and_palette(problem.regions, problem.pairs()), len(problem.borders)
     )
@@ -29,11 +32,12 @@ def solve(problem: MapColouring, budget: Budget) -> Answer:
     at_most = min(palette, problem.colours or palette)
     at_least = min(at_most, best.target)
     try:
-        model, has = engine.build(
-            lambda: minimum_colouring(
-                problem.regions, problem.pairs(), at_most, clique, at_least, problem.allowed
-            ),
-            terms=2 * at_most * (problem.regions + len(problem.borders)),
+        groups = engine.build(
+            lambda: groups_covering(problem.regions, problem.pairs()), len(problem.borders)
+        )
+        model, colours = engine.build(
+            lambda: declare(problem.regions, groups, at_most, clique, at_least, problem.allowed),
+            terms=at_most * (6 * problem.regions + sum(map(len, groups))),
         )
     except Stopped:
         return best.answer(engine.stats)
@@ -45,7 +49,7 @@ def solve(problem: MapColouring, budget: Budget) -> Answer:
 
     outcome = engine.solve(
         model,
-        lambda values: best.offer(colours_of(values, has)),
+        lambda values: best.offer(list(map(values.value, colours))),
         on_bound=prove,
         parameters=PARAMETERS,
     )
@@ -55,8 +59,6 @@ def solve(problem: MapColouring, budget: Budget) -> Answer:
     return best.answer(engine.stats)
 
 
-def colours_of(values: Values, has: Sequence[Sequence[IntVar]]) -> list[int]:
-    return [
-        next(colour for colour, flag in enumerate(region, 1) if values.boolean_value(flag))
-        for region in has
-    ]
+solve = partial(run_model, colouring_cpsat.minimum_colouring)
+partial_order = partial(run_model, colouring_cpsat_order.minimum_colouring)
+hybrid = partial(run_model, colouring_cpsat_hybrid.minimum_colouring)

@@ -19,9 +19,19 @@ class Graph(NamedTuple):
     def size(self) -> int:
         return len(self.start) - 1
 
+    @property
+    def degrees(self) -> Array:
+        return np.diff(self.start)
+
+    def matrix(self) -> Array:
+        """True where two regions border."""
+        bordering = np.zeros((self.size, self.size), bool)
+        bordering[np.repeat(np.arange(self.size), self.degrees), self.neighbours] = True
+        return bordering
+
     def borders(self) -> Array:
         """A row for each border, the lower end first."""
-        owner = np.repeat(np.arange(self.size, dtype=np.int32), np.diff(self.start))
+        owner = np.repeat(np.arange(self.size, dtype=np.int32), self.degrees)
         return np.column_stack([owner, self.neighbours])[owner < self.neighbours]
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from cpsolve.colouring.tuned.graph import Graph
 from cpsolve.engines.kernels import Array, Runner, is_set, kernel, random_below, trailing_zeros
 
+_MOST_MEAN_NEIGHBOURS = 10
 _LOWEST_CAP = 16
 # How many borders may be looked at to place one region, before its component gets another colour.
 _PATIENCE = 20_000
@@ -38,6 +39,11 @@ class Attempt(NamedTuple):
     """Valid, though perhaps with more colours than were asked."""
     stuck_at: int
     """The first region for which no colour could be freed, or -1."""
+
+
+def is_like_a_map(graph: Graph) -> bool:
+    """Where regions have many neighbours, chains span the whole and swapping them frees nothing."""
+    return len(graph.neighbours) <= _MOST_MEAN_NEIGHBOURS * graph.size
 
 
 def kempe_colouring(

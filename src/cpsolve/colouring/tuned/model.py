@@ -1,36 +1,80 @@
-"""Ask the CP-SAT model whether one open piece can be coloured."""
+"""Put one piece to the CP-SAT model, for a limited effort, and post the outcome on the board."""
+
+from contextlib import suppress
 
 import numpy as np
 
-from cpsolve.colouring.solvers.cpsat import PARAMETERS, colours_of
-from cpsolve.colouring.tuned.graph import Graph
-from cpsolve.core.budget import Budget, Stopped
+from cpsolve.colouring.solvers.cpsat import PARAMETERS
+from cpsolve.colouring.tuned.board import Board, Piece
+from cpsolve.colouring.tuned.bounds.clique_tabu import CliqueTabu
+from cpsolve.colouring.tuned.bounds.cliques import large_clique
+from cpsolve.colouring.tuned.graph import Graph, renumbered
+from cpsolve.colouring.tuned.greedy import first_fit
+from cpsolve.colouring.tuned.peel import peel
+from cpsolve.core.budget import Errand, Stopped
 from cpsolve.engines.cpsat import Engine
-from cpsolve.engines.kernels import Array
+from cpsolve.engines.kernels import Array, random_state
 from cpsolve_models.colouring_cpsat import minimum_colouring
+from cpsolve_models.colouring_start import groups_covering
+
+_EFFORT_PER_TERM = 1000
+_EFFORT_PER_DETERMINISTIC_SECOND = 0.6e9
+_WORKERS_PER_MODEL_WORKER = 3
+_MOST_FOR_CLIQUE_TABU = 3000
 
 
 class Model:
-    def __init__(self, budget: Budget, stats: dict[str, int]) -> None:
-        self._budget, self._stats = budget, stats
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._random = random_state(board.run.budget.seed, 4)
 
-    def colour(self, graph: Graph, colours: int, clique: list[int]) -> Array | None:
-        """A colouring, or None if there is none. Raises `Stopped` if that stays open."""
-        engine = Engine(self._budget)
-        model, has = engine.build(
-            lambda: minimum_colouring(
-                graph.size, graph.borders().tolist(), colours, clique, at_least=colours
-            ),
-            terms=colours * (2 * graph.size + len(graph.neighbours)),
-        )
+    def colour(self, piece: Piece, part: Graph, effort: int) -> Array | None:
+        """A colouring of this part of the piece, if one is found. If none exists, the bound rises."""
+        run, colours = self._board.run, piece.colours
+        terms = colours * (6 * part.size + len(part.neighbours) // 4)
+        if terms * _EFFORT_PER_TERM > effort:
+            return None
+        peeled = peel(run, part)
+        core = renumbered(run, peeled.graph, np.arange(peeled.core_size(colours)))
+        clique = [member for member in large_clique(run, peeled) if member < core.size]
+        clique = max(self._busy_clique(core), clique, key=len)
+        found = self._solve(piece, core, clique, terms, effort)
+        return None if found is None else peeled.restored(first_fit(run, peeled.graph, found))
+
+    def _busy_clique(self, graph: Graph) -> list[int]:
+        """The more neighbours the fixed clique has, the more follows from fixing it."""
+        run = self._board.run
+        if not run.compiled or not 0 < graph.size <= _MOST_FOR_CLIQUE_TABU:
+            return []
+        weights = 50 * graph.size + graph.degrees
+        cliques = CliqueTabu(run, graph.matrix(), self._random).cliques(weights, 40, 500)
+        return list(map(int, np.flatnonzero(cliques[(cliques @ weights).argmax()])))
+
+    def _solve(
+        self, piece: Piece, graph: Graph, clique: list[int], terms: int, effort: int
+    ) -> Array | None:
+        board, budget, colours = self._board, self._board.run.budget, piece.colours
+        workers = max(1, budget.workers // _WORKERS_PER_MODEL_WORKER)
+        engine = Engine(Errand(budget, lambda: not piece.is_open, workers))
+        parameters = PARAMETERS | {
+            "max_deterministic_time": effort / _EFFORT_PER_DETERMINISTIC_SECOND,
+            "random_seed": (budget.seed + board.stats["models"]) % 2**31,
+        }
         found: list[list[int]] = []
-        outcome = engine.solve(
-            model, lambda values: found.append(colours_of(values, has)), parameters=PARAMETERS
-        )
-        self._stats["models"] += 1
-        self._stats["nodes"] += engine.stats["nodes"]
-        if found:
-            return np.array(found[0], np.int32)
-        if not outcome.impossible:
-            raise Stopped
-        return None
+        with suppress(Stopped):
+            groups = engine.build(lambda: groups_covering(graph.size, graph.borders().tolist()), 0)
+            model, colour = engine.build(
+                lambda: minimum_colouring(graph.size, groups, colours, clique, colours), terms
+            )
+            # The palette is fixed, so any solution will do.
+            model.clear_objective()  # type: ignore[no-untyped-call]
+            outcome = engine.solve(
+                model,
+                lambda values: found.append(list(map(values.value, colour))),
+                parameters=parameters,
+            )
+            if outcome.impossible:
+                board.best.prove(colours + 1, by="model")
+        board.stats["models"] += 1
+        board.stats["nodes"] += engine.stats["nodes"]
+        return np.array(found[0], np.int32) if found else None

@@ -33,7 +33,7 @@ class Peeled:
 
 
 def peel(run: Runner, graph: Graph) -> Peeled:
-    degree = np.diff(graph.start)
+    degree = graph.degrees
     order, left_with = np.empty(graph.size, np.int32), np.empty(graph.size, np.int32)
     # A region enters the stack for each degree from its own down to 0 at most once.
     room = np.cumsum(np.bincount(degree, minlength=1)[::-1])[::-1]

@@ -5,6 +5,9 @@ that. So the k colours become k extra regions that all border each other, and a 
 borders those that it may not take. On that map every tool is sound again.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from cpsolve.colouring.best import Best
@@ -15,35 +18,46 @@ from cpsolve.colouring.tuned.greedy import first_fit
 from cpsolve.core.budget import Budget
 from cpsolve.engines.kernels import Array
 
+Schedule = Callable[[MapColouring, Budget, Best, dict[str, Any]], None]
+"""Settles a map without pins, or raises `Stopped`."""
 
-def improve(problem: MapColouring, budget: Budget, best: Best, stats: dict[str, int]) -> None:
+
+def improve(
+    problem: MapColouring, budget: Budget, best: Best, stats: dict[str, Any], settle: Schedule
+) -> None:
+    def with_colours(part: MapColouring, colours: int) -> tuple[Array | None, str | None]:
+        widened = _widened(part, colours)
+        found = Best(widened)
+        found.prove(colours, "clique", range(part.regions, widened.regions))
+        settle(widened, budget, found, stats)
+        if found.colouring is None or found.bound > colours:
+            return None, found.bound_by
+        return _in_real_colours(found.colouring, colours), found.colouring_by
+
     # Unpinned regions can always take new colours, so only the pinned can make the map impossible.
     pinned = np.array(sorted(problem.allowed), np.int32)
-    begun = _with_colours(problem.part(pinned), problem.highest_pin, budget, stats)
+    begun, _ = with_colours(problem.part(pinned), problem.highest_pin)
     if begun is None:
         best.impossible = True
         return
-    best.offer(_completed(problem, pinned, begun, budget))
+    best.offer(_completed(problem, pinned, begun, budget), "greedy")
 
     unpinned = problem.asking(fix=None, colours=None)
     without_pins = Best(unpinned)
-    schedule.improve(unpinned, budget, without_pins, stats, bounds_only=True)
+    schedule.first_steps(unpinned, budget, without_pins, stats, kempe=False)
     if witness := without_pins.witness:
         best.prove(without_pins.bound, witness["kind"], witness["regions"])
 
     while not best.settled:
         colours = best.next_count
-        colouring = _with_colours(problem, colours, budget, stats)
+        colouring, by = with_colours(problem, colours)
         if colouring is None:
-            best.prove(colours + 1)
+            best.prove(colours + 1, by=by)
         else:
-            best.offer(colouring)
+            best.offer(colouring, by)
 
 
-def _with_colours(
-    problem: MapColouring, colours: int, budget: Budget, stats: dict[str, int]
-) -> Array | None:
-    """A colouring within 1..colours that keeps the pins, or None if there is none."""
+def _widened(problem: MapColouring, colours: int) -> MapColouring:
     size = problem.regions
     barred = [
         (region, size + colour)
@@ -53,15 +67,13 @@ def _with_colours(
     ]
     palette = np.column_stack(np.triu_indices(colours, 1)) + size
     pairs = np.vstack([problem.borders, palette, np.array(barred, int).reshape(-1, 2)])
-    widened = MapColouring.from_positions(range(size + colours), *pairs.T).asking(colours=colours)
-    found = Best(widened)
-    found.prove(colours, "clique", range(size, size + colours))
-    schedule.improve(widened, budget, found, stats)
-    if found.colouring is None or found.bound > colours:
-        return None
+    return MapColouring.from_positions(range(size + colours), *pairs.T).asking(colours=colours)
+
+
+def _in_real_colours(colouring: Array, colours: int) -> Array:
     real_colour = np.zeros(colours + 1, np.int32)
-    real_colour[found.colouring[size:]] = np.arange(1, colours + 1)
-    return real_colour.take(found.colouring[:size])
+    real_colour[colouring[-colours:]] = np.arange(1, colours + 1)
+    return real_colour.take(colouring[:-colours])
 
 
 def _completed(problem: MapColouring, pinned: Array, begun: Array, budget: Budget) -> Array:

@@ -1,92 +1,116 @@
-"""For a map without pins: cheap bounds and colourings first, then the model for the rest."""
+"""For a map without pins: cheap steps first, then a portfolio of methods for what is left."""
+
+from collections import deque
+from typing import Any
 
 import numpy as np
 
 from cpsolve.colouring.best import Best
 from cpsolve.colouring.problem import MapColouring
-from cpsolve.colouring.tuned.cliques import large_clique
+from cpsolve.colouring.tuned.board import Board
+from cpsolve.colouring.tuned.bounds.cliques import large_clique
+from cpsolve.colouring.tuned.bounds.wheels import odd_wheel
+from cpsolve.colouring.tuned.colourers import colourers
 from cpsolve.colouring.tuned.components import spanning_forest
+from cpsolve.colouring.tuned.deciding import FIRST_EFFORT, Decider
 from cpsolve.colouring.tuned.graph import from_borders
 from cpsolve.colouring.tuned.greedy import first_fit, three_colours_by_force
-from cpsolve.colouring.tuned.kempe import kempe_colouring
+from cpsolve.colouring.tuned.kempe import is_like_a_map, kempe_colouring
 from cpsolve.colouring.tuned.peel import peel
-from cpsolve.colouring.tuned.pieces import Pieces
-from cpsolve.colouring.tuned.wheels import odd_wheel
-from cpsolve.core.budget import Budget
-from cpsolve.engines.kernels import Array, Runner, random_state
+from cpsolve.colouring.tuned.portfolio import play
+from cpsolve.colouring.tuned.provers import provers, towers
+from cpsolve.core.budget import Budget, Errand
+from cpsolve.engines.kernels import DirectRunner, Runner, random_state
 
 # Below this many regions and borders, plain Python is done before numba would have loaded.
 COMPILE_FROM = 100_000
+_DENSE_BORDER_COST = 15
+_WORKERS_PER_TEAM = 5
+_FIRST_TOWER_EFFORT = 50_000_000
+
+
+def improve(problem: MapColouring, budget: Budget, best: Best, stats: dict[str, Any]) -> None:
+    """Work on `best` until it is settled, or raise `Stopped`."""
+    board = first_steps(problem, budget, best, stats)
+    if board is None:
+        return
+    if not board.run.compiled or is_like_a_map(board.peeled.graph):
+        _brief_try(board)
+    if not best.settled:
+        hand_to_portfolio(board, compiled=True)
+        teams = range(1 + budget.workers // _WORKERS_PER_TEAM)
+        play(
+            [*provers(board), *(m for team in teams for m in colourers(board, team))],
+            board.run,
+        )
+    if not best.settled:
+        budget.check()
 
 
 def runner_for(problem: MapColouring, budget: Budget) -> Runner:
-    return Runner(budget, compiled=problem.regions + len(problem.borders) >= COMPILE_FROM)
+    borders = len(problem.borders)
+    cost = _DENSE_BORDER_COST if borders > 10 * problem.regions else 1
+    return Runner(budget, compiled=problem.regions + cost * borders >= COMPILE_FROM)
 
 
-def improve(
+def first_steps(
     problem: MapColouring,
     budget: Budget,
     best: Best,
-    stats: dict[str, int],
+    stats: dict[str, Any],
     *,
-    bounds_only: bool = False,
-) -> None:
-    """Work on `best` until it is settled, or raise `Stopped`."""
+    kempe: bool = True,
+) -> Board | None:
+    """The steps that settle nearly every map. Returns the board if this one is still open."""
     _start(problem, best)
-    if not best.settled:
-        _refine(problem, budget, best, stats, bounds_only)
+    if best.settled:
+        return None
+    run = runner_for(problem, budget)
+    board = Board(run, peel(run, from_borders(run, problem.regions, problem.borders)), best, stats)
+    graph = board.peeled.graph
+
+    board.offer(first_fit(run, graph), "greedy")
+    clique = large_clique(run, board.peeled)
+    board.prove(len(clique), "clique", "clique", clique)
+    if best.settled:
+        return None
+
+    forest = spanning_forest(run, graph)
+    if not forest.odd_cycle:
+        board.offer(forest.side, "two sides")
+    board.prove(3, "odd-cycle", "odd-cycle", forest.odd_cycle)
+    if not best.settled and best.target == 3:
+        board.offer(three_colours_by_force(run, graph), "forcing")
+    if not best.settled and best.bound == 3:
+        board.prove(4, "odd-wheel", "odd-wheel", odd_wheel(run, graph))
+    if not best.settled and kempe and is_like_a_map(graph):
+        random = random_state(budget.seed)
+        attempt = kempe_colouring(run, graph, best.target, random, forest.component)
+        board.offer(attempt.colouring, "kempe")
+    return None if best.settled else board
+
+
+def hand_to_portfolio(board: Board, *, compiled: bool) -> None:
+    """From here on, everything stops as soon as anyone settles the question."""
+    errand = Errand(board.run.budget, until=lambda: board.best.settled)
+    board.run = DirectRunner(errand, compiled=compiled)
 
 
 def _start(problem: MapColouring, best: Best) -> None:
     """A colouring and a bound that cost nothing, so that there is an answer from the first."""
     if len(problem.borders):
         best.prove(2, "clique", problem.borders[0].tolist())
-        best.offer(np.arange(problem.regions))
+        best.offer(np.arange(problem.regions), "start")
     else:
         best.prove(min(problem.regions, 1), "clique", [0])
-        best.offer(np.zeros(problem.regions))
+        best.offer(np.zeros(problem.regions), "start")
 
 
-def _refine(
-    problem: MapColouring, budget: Budget, best: Best, stats: dict[str, int], bounds_only: bool
-) -> None:
-    run = runner_for(problem, budget)
-    random = random_state(budget.seed)
-    peeled = peel(run, from_borders(run, problem.regions, problem.borders))
-    graph = peeled.graph
-
-    def offer(colouring: Array | None) -> None:
-        if colouring is not None:
-            best.offer(peeled.restored(colouring))
-
-    def prove(bound: int, kind: str, regions: list[int]) -> None:
-        if regions:
-            best.prove(bound, kind, peeled.original[regions].tolist())
-
-    offer(first_fit(run, graph))
-    clique = large_clique(run, peeled)
-    prove(len(clique), "clique", clique)
-    if best.settled:
-        return
-
-    forest = spanning_forest(run, graph)
-    if not forest.odd_cycle:
-        offer(forest.side)
-    prove(3, "odd-cycle", forest.odd_cycle)
-    if not best.settled and best.target == 3:
-        offer(three_colours_by_force(run, graph))
-    if not best.settled and best.bound == 3:
-        prove(4, "odd-wheel", odd_wheel(run, graph))
-    if bounds_only:
-        return
-    if not best.settled:
-        offer(kempe_colouring(run, graph, best.target, random, forest.component).colouring)
-
-    pieces = Pieces(run, peeled, random, stats)
-    while not best.settled:
-        assert best.colouring is not None
-        colours = best.next_count
-        colouring = pieces.recolour(best.colouring[peeled.original], colours)
-        if colouring is None:
-            best.prove(colours + 1)
-        offer(colouring)
+def _brief_try(board: Board) -> None:
+    """What is left of a map, or of a small graph, is seldom worth compiling the portfolio for."""
+    deque(towers(board, _FIRST_TOWER_EFFORT), 0)
+    decider = Decider(board)
+    while piece := board.next_piece(board.best.target):
+        decider.attempt(piece, FIRST_EFFORT)
+        if piece.is_open:
+            return

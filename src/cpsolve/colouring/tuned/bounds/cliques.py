@@ -11,7 +11,7 @@ from cpsolve.engines.kernels import Array, Runner, is_set, kernel
 # Steps allowed for each region. On a map that makes the search exhaustive; on a dense graph it
 # bounds the cost, and the clique may fall short of the largest.
 _LEAST_EFFORT = 400
-_SHARED_EFFORT = {"compiled": 100_000_000, "plain": 1_000_000}
+_SHARED_EFFORT = {"compiled": 20_000_000, "plain": 1_000_000}
 
 
 class _Work(NamedTuple):

@@ -1,0 +1,1 @@
+"""Reasons why a graph needs at least so many colours."""

@@ -1,0 +1,32 @@
+"""A covering linear programme that grows by columns, on OR-Tools' GLOP."""
+
+from collections.abc import Iterable
+
+from ortools.linear_solver import pywraplp
+
+from cpsolve.core.budget import Budget
+from cpsolve.core.threads import run_watched
+
+
+class Covering:
+    """Take as little of the columns as possible, in all, so that every row is covered once."""
+
+    def __init__(self, rows: int) -> None:
+        self._solver = pywraplp.Solver.CreateSolver("GLOP")
+        # Presolving would lose the last basis, from which the next solve starts.
+        self._solver.SetSolverSpecificParametersAsString("use_preprocessing: false")
+        self._rows = [self._solver.Constraint(1, self._solver.infinity()) for _ in range(rows)]
+
+    def add(self, rows: Iterable[int]) -> None:
+        column = self._solver.NumVar(0, self._solver.infinity(), "")
+        self._solver.Objective().SetCoefficient(column, 1)
+        for row in rows:
+            self._rows[row].SetCoefficient(column, 1)
+
+    def prices(self, budget: Budget) -> list[float] | None:
+        """The rows' dual values, in floating point and so only a guide. None if GLOP fails."""
+        [status] = run_watched([self._solver.Solve], budget, self._solver.InterruptSolve)
+        budget.check()
+        if status != pywraplp.Solver.OPTIMAL:
+            return None
+        return [row.dual_value() for row in self._rows]
