@@ -4,6 +4,7 @@ Each graph's result is written to .work/dimacs-NAME.csv as it comes.
 """
 
 import csv
+import math
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -100,14 +101,23 @@ def peers() -> None:
 
 def power_law() -> None:
     path = maps.pair_file("power-law", 1_000_000)
-    own = harness.run([*CPSOLVE, "colour", path, "--time-limit", 55])
+    command = [*CPSOLVE, "colour", path, "--json", "--time-limit"]
+    harness.run([*command, 15])  # compiles
+    own = harness.run([*command, 50])
     other = harness.run([*PEER, "igraph DSATUR", path])
+    result = own.json()
+    matched = min(
+        step["seconds"]
+        for step in result["stats"]["improvements"]
+        if step.get("colours", math.inf) <= max(int(other.stdout), result["objective"])
+    )
+    said = f"{result['objective']} colours, bound {result['bound']}; level at {matched:.1f} s"
     harness.table(
         ["Power-law graph", "Result", "Time", "Peak memory"],
         [
-            [name, said, f"{run.seconds:.1f} s", f"{run.megabytes:,.0f} MB"]
-            for name, said, run in (
-                ("`auto`", " ".join(own.stderr.split())[-400:], own),
+            [name, words, f"{run.seconds:.1f} s", f"{run.megabytes:,.0f} MB"]
+            for name, words, run in (
+                ("`auto`", said, own),
                 ("igraph DSATUR", f"{other.stdout.strip()} colours", other),
             )
         ],

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import permutations
 from typing import Any
 
-from cpsolve.catalogue import REGISTRY
+from cpsolve import catalogue
+from cpsolve.catalogue import find_solver
 from cpsolve.core.budget import Budget, Observer
 from cpsolve.core.errors import CheckError, InputError, Unsupported
 from cpsolve.core.problem import Problem
@@ -97,12 +98,12 @@ def _listed(result: Result) -> set[Hashable]:
 
 def _chosen(problem: Problem, names: Sequence[str] | None) -> list[Solver]:
     if names is None:
-        return REGISTRY.solvers(problem.puzzle)
+        return catalogue.solvers(problem.puzzle)
     if isinstance(names, str):
         names = [name.strip() for name in names.split(",") if name.strip()]
     if not names:
         raise InputError("name at least one solver to compare")
-    return [REGISTRY.find(problem.puzzle, name) for name in names]
+    return [find_solver(problem.puzzle, name) for name in names]
 
 
 def _rejected(solver: Solver, problem: Problem, budget: Budget, fault: CheckError) -> Result:

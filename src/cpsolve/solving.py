@@ -4,10 +4,11 @@ import threading
 from pkgutil import resolve_name
 from typing import Any
 
-from cpsolve.catalogue import REGISTRY
+from cpsolve.catalogue import find_solver
 from cpsolve.core.audit import audit
 from cpsolve.core.budget import DEFAULT_TIME_LIMIT, Budget, Observer, Stopped
-from cpsolve.core.errors import CheckError, InputError
+from cpsolve.core.errors import CheckError, InputError, SolverError
+from cpsolve.core.guarding import guarded
 from cpsolve.core.problem import SEARCH, Problem
 from cpsolve.core.registry import Solver
 from cpsolve.core.result import Answer, Result
@@ -39,7 +40,7 @@ def solve(
         cancel=cancel,
         observer=observer,
     )
-    return run_solver(REGISTRY.find(problem.puzzle, solver), problem, budget)
+    return run_solver(find_solver(problem.puzzle, solver), problem, budget)
 
 
 def with_options(problem: object, options: dict[str, Any]) -> Problem:
@@ -64,6 +65,8 @@ def run_solver(solver: Solver, problem: Problem, budget: Budget) -> Result:
         if problem.finisher:
             resolve_name(problem.finisher)(problem, answer, budget)
             report = audit(problem, answer)
+    except SolverError:
+        raise
     except CheckError as fault:
         raise CheckError(f"the answer from {solver.name} failed its check: {fault}") from fault
 
@@ -102,10 +105,9 @@ def _answer(solver: Solver, problem: Problem, budget: Budget) -> Answer:
     if obstacle := problem.obstacle():
         return Answer(witness=obstacle, impossible=True)
     try:
-        # Importing an engine is booked to building, so that solve times can be compared.
-        with budget.phase("build"):
+        with budget.loading():
             function = solver.load()
-        answer = function(problem, budget)
+        answer = (guarded(solver, function) if solver.external else function)(problem, budget)
     except MemoryError:
         budget.stop("memory")
         return Answer()
@@ -114,3 +116,14 @@ def _answer(solver: Solver, problem: Problem, budget: Budget) -> Answer:
     if not isinstance(answer, Answer):
         raise CheckError(f"it is a {type(answer).__name__}, not an Answer")
     return answer
+
+
+def unread(solver: Solver, budget: Budget) -> Result:
+    return Result(
+        puzzle=solver.puzzle,
+        solver=solver.name,
+        status="unknown",
+        stopped_by=budget.stopped_by,
+        warnings=["stopped before the input was read"],
+        seconds=budget.seconds(),
+    )

@@ -174,7 +174,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_returns_the_best_so_far(cli, tmp_p
     ) as process:
         os.close(terminal)
         shown = b""
-        while b"colours, at least 3 needed" not in shown:
+        while b"colours, at least 18 needed" not in shown:
             shown += os.read(screen, 1000)
         process.send_signal(signal.SIGINT)
         result = json.loads(process.communicate()[0])
@@ -184,4 +184,4 @@ def test_a_terminal_shows_progress_and_ctrl_c_returns_the_best_so_far(cli, tmp_p
         "feasible",
         "interrupt",
     )
-    assert len(result["solution"]) == 383
+    assert len(result["solution"]) == 324

@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from cpsolve.batching import Outcome, solve_each
-from cpsolve.catalogue import REGISTRY
+from cpsolve.catalogue import find_solver
 from cpsolve.cli import terminal
 from cpsolve.cli.exits import Exit, exit_for
 from cpsolve.cli.options import RunOptions
@@ -33,7 +33,7 @@ class _BatchDisplay(terminal.Display):
 
 
 def solve_batch(puzzle: Slide, choice: SolveOptions, run: RunOptions) -> Exit:
-    started, solver = time.monotonic(), REGISTRY.find("slide", choice.solver)
+    started, solver = time.monotonic(), find_solver("slide", choice.solver)
     _check_options(puzzle, choice)
     name = display_name(puzzle.batch or "")
     entries = reading.batch_entries(read_text(puzzle.batch or "", _MAX_BATCH_BYTES, _warn), name)

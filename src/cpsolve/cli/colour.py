@@ -121,13 +121,9 @@ class Colour(MapFile, PuzzleArguments):
         problem = self.read(budget)
         if self.destination:
             writing.require_writable(problem, self.destination)
-        guesses: list[str] = []
-        fix = self.fix and pins.read_pins(self.fix, list(map(str, problem.labels)), guesses.append)
-        for guess in guesses:
-            problem = problem.warning(f"{self.fix}: {guess}")
-        return problem.asking(
-            colours=self.colours, fix=fix or None, balance=self.balance, explain=self.explain
-        )
+        if self.fix:
+            problem = pins.with_pins(problem, self.fix)
+        return problem.asking(colours=self.colours, balance=self.balance, explain=self.explain)
 
     @property
     def destination(self) -> str | None:

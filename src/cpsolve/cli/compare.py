@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from cpsolve import comparing
-from cpsolve.catalogue import REGISTRY
+from cpsolve.catalogue import find_solver
 from cpsolve.cli import terminal
 from cpsolve.cli.exits import Exit, exit_for
 from cpsolve.cli.options import RunOptions
@@ -70,7 +70,7 @@ def _row(result: Result) -> list[str]:
     status = "FAILED CHECK" if result.stats.get("failed_check") else str(result.status)
     return [
         result.solver,
-        REGISTRY.find(result.puzzle, result.solver).kind,
+        find_solver(result.puzzle, result.solver).kind,
         f"{status} ({result.stopped_by})" if result.stopped_by else status,
         _answer(result),
         _number(result.bound),

@@ -12,7 +12,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from cpsolve import __version__
-from cpsolve.cli import compare, convert, generate, solve, solvers, terminal, verify
+from cpsolve.cli import compare, convert, experiment, generate, solve, solvers, terminal, verify
 from cpsolve.cli.colour import Colour, MapFile
 from cpsolve.cli.exits import Exit
 from cpsolve.cli.options import RunOptions, command
@@ -81,6 +81,10 @@ def build_app() -> typer.Typer:
         command(convert.convert, MapFile, convert.ConvertOptions)
     )
     app.command()(generate.generate)
+    experimenting = _group(experiment.HELP)
+    experimenting.command()(experiment.run)
+    experimenting.command()(experiment.report)
+    app.add_typer(experimenting, name="experiment")
     app.add_typer(comparing, name="compare")
     app.add_typer(verifying, name="verify")
     return app

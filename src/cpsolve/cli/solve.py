@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Option
 
-from cpsolve.catalogue import REGISTRY
+from cpsolve.catalogue import find_solver
 from cpsolve.cli import terminal
 from cpsolve.cli.exits import Exit, exit_for
 from cpsolve.cli.options import RunOptions
@@ -15,9 +15,7 @@ from cpsolve.cli.puzzle import PuzzleArguments
 from cpsolve.core.budget import DEFAULT_TIME_LIMIT, Budget, Stopped
 from cpsolve.core.files import require_destination
 from cpsolve.core.problem import Problem
-from cpsolve.core.registry import Solver
-from cpsolve.core.result import Result
-from cpsolve.solving import run_solver
+from cpsolve.solving import run_solver, unread
 
 _STOPS = {
     "time": "stopped at the time limit; --time-limit allows more",
@@ -30,7 +28,13 @@ _STOPS = {
 
 @dataclass
 class SolveOptions:
-    solver: Annotated[str, Option(metavar="NAME", help="`cpsolve solvers` lists them.")] = "auto"
+    solver: Annotated[
+        str,
+        Option(
+            metavar="NAME",
+            help="See `cpsolve solvers`; or path.py:function.",
+        ),
+    ] = "auto"
     plot: Annotated[
         str | None,
         Option(metavar="FILE", help="Draw the answer, as SVG, PNG or PDF; slide also as GIF."),
@@ -38,7 +42,7 @@ class SolveOptions:
 
 
 def solve(puzzle: PuzzleArguments, choice: SolveOptions, run: RunOptions) -> Exit:
-    solver = REGISTRY.find(puzzle.names[0], choice.solver)
+    solver = find_solver(puzzle.names[0], choice.solver)
     if choice.plot is not None:
         require_destination("--plot", choice.plot, puzzle.picture_types)
     puzzle.ask()
@@ -49,7 +53,7 @@ def solve(puzzle: PuzzleArguments, choice: SolveOptions, run: RunOptions) -> Exi
     with display.live():
         problem = _load(puzzle, budget)
         if problem is None:
-            result = _unread(solver, budget)
+            result = unread(solver, budget)
         else:
             introduce(puzzle, problem, run)
             if not run.json:
@@ -103,14 +107,3 @@ def _load(puzzle: PuzzleArguments, budget: Budget) -> Problem | None:
     except MemoryError:
         budget.stop("memory")
     return None
-
-
-def _unread(solver: Solver, budget: Budget) -> Result:
-    return Result(
-        puzzle=solver.puzzle,
-        solver=solver.name,
-        status="unknown",
-        stopped_by=budget.stopped_by,
-        warnings=["stopped before the input was read"],
-        seconds=budget.seconds(),
-    )

@@ -102,6 +102,10 @@ class Display(Observer):
         finally:
             self.hide()
 
+    @property
+    def showing(self) -> bool:
+        return self._timer is not None
+
     def hide(self) -> None:
         """End the live line, which would garble anything printed beside it."""
         if self._timer:

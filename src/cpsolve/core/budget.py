@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from numbers import Real
 from typing import Any, Literal
@@ -59,6 +59,9 @@ class Observer:
 class Budget:
     """The clock starts when the budget is made, and stands still during one-time preparation."""
 
+    loading_phase: Phase = "build"
+    """Where the time that it takes to import an engine is booked."""
+
     def __init__(
         self,
         time_limit: float | None = DEFAULT_TIME_LIMIT,
@@ -68,6 +71,7 @@ class Budget:
         memory_limit: int | None = None,
         cancel: threading.Event | None = None,
         observer: Observer | None = None,
+        cpsat_parameters: Mapping[str, Any] | None = None,
     ) -> None:
         self.time_limit = _seconds(time_limit)
         if workers is None:
@@ -79,6 +83,7 @@ class Budget:
         self._memory_limit = memory_limit
         self.cancel = cancel or threading.Event()
         self.observer = observer or Observer()
+        self.cpsat_parameters = cpsat_parameters or {}
         self.stopped_by: StopReason | None = None
 
         self._lock = threading.RLock()
@@ -161,6 +166,10 @@ class Budget:
                 # Threads may leave their phases in any order.
                 del self._phases[len(self._phases) - 1 - self._phases[::-1].index(name)]
 
+    def loading(self) -> AbstractContextManager[None]:
+        """Import an engine inside this block, so that solve times can be compared."""
+        return self.phase(self.loading_phase)
+
     @contextmanager
     def preparing(self, work: str) -> Iterator[None]:
         """Announce one-time work, and keep it off the time limit."""
@@ -187,7 +196,9 @@ class Errand(Budget):
             memory_limit=whole.memory_limit,
             cancel=whole.cancel,
             observer=whole.observer,
+            cpsat_parameters=whole.cpsat_parameters,
         )
+        self.loading_phase = whole.loading_phase
         self._whole, self._until = whole, until
 
     @property

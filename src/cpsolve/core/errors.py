@@ -22,6 +22,10 @@ class CheckError(Exception):
     """An answer failed its check. It is never shown as a result."""
 
 
+class SolverError(CheckError):
+    """A user's own solver raised an exception in place of an answer."""
+
+
 def unknown_name(what: str, name: object, known: Iterable[str]) -> str:
     """Word a complaint about a name that is not among `known`, with the nearest as a hint."""
     choices = list(known)

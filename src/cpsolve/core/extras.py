@@ -6,9 +6,19 @@ from cpsolve.core.errors import InputError
 
 
 def require_geo(file: str | None = None) -> None:
-    if not all(find_spec(module) for module in ("shapely", "pyogrio", "pyproj")):
+    _require("polygons need", "geo", ("shapely", "pyogrio", "pyproj"), file)
+
+
+def require_cluster() -> None:
+    _require("--scheduler needs", "cluster", ("distributed",))
+
+
+def _require(
+    who_needs: str, extra: str, packages: tuple[str, ...], file: str | None = None
+) -> None:
+    if not all(map(find_spec, packages)):
         raise InputError(
-            'polygons need the geo extra; in cpsolve\'s folder, run: pip install ".[geo]" '
-            "(or anywhere: pip install shapely pyogrio pyproj)",
+            f'{who_needs} the {extra} extra; in cpsolve\'s folder, run: pip install ".[{extra}]" '
+            f"(or anywhere: pip install {' '.join(packages)})",
             file,
         )

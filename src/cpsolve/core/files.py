@@ -1,5 +1,6 @@
 """Read a file or standard input, and write a file atomically, with errors fit for users."""
 
+import hashlib
 import os
 import shutil
 import sys
@@ -13,6 +14,8 @@ from cpsolve.core.errors import InputError
 PathLike: TypeAlias = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 8 << 30
+DRAFT_PATTERN = "." + "[0-9a-f]" * 12
+"""Matches the stem of a file that `replacing` has not finished."""
 _CHUNK = 1 << 24
 
 
@@ -46,6 +49,10 @@ def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
         raise InputError(f"it cannot be read: {error.strerror or error}", name) from None
 
 
+def content_hash(path: PathLike) -> str:
+    return hashlib.sha256(read_bytes(path)).hexdigest()
+
+
 def require_destination(
     option: str, path: PathLike, suffixes: Sequence[str], inputs: Sequence[str] = ()
 ) -> None:
@@ -75,6 +82,8 @@ def replacing(path: PathLike) -> Iterator[Path]:
             return
         try:
             yield draft
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())  # or a power cut could leave the new name empty
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)

@@ -1,8 +1,11 @@
-"""How many cores and how much memory this process may use."""
+"""The machine, and how many of its cores and how much of its memory this process may use."""
 
 import os
+import platform
+import re
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 _CONTAINER_MEMORY_LIMITS = (
     Path("/sys/fs/cgroup/memory.max"),
@@ -35,3 +38,31 @@ def memory_ceiling() -> int:
         with suppress(OSError, ValueError):  # absent, or "max"
             free = min(free, int(path.read_text()) - in_use)
     return in_use + int(_USABLE_SHARE * free)
+
+
+def peak_memory() -> int:
+    """The most that this process has had resident. Where the system does not say, what it has now."""
+    # `getrusage` would not do: on Linux its peak starts from that of the parent process.
+    kibibytes = _linux_fact("/proc/self/status", "VmHWM")
+    return int(kibibytes.split()[0]) * 1024 if kibibytes else memory_in_use()
+
+
+def describe() -> dict[str, Any]:
+    import psutil
+
+    return {
+        "host": platform.node(),
+        "system": f"{platform.system()} {platform.machine()}",
+        "processor": _linux_fact("/proc/cpuinfo", "model name")
+        or platform.processor()
+        or "unknown",
+        "cores": usable_cores(),
+        "memory": psutil.virtual_memory().total,
+    }
+
+
+def _linux_fact(file: str, name: str) -> str | None:
+    with suppress(OSError):
+        if line := re.search(rf"(?m)^{name}\s*:\s*(.*)", Path(file).read_text()):
+            return line[1]
+    return None

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pkgutil import resolve_name
@@ -9,6 +10,7 @@ from typing import Any, Literal
 
 from cpsolve.core.budget import Budget
 from cpsolve.core.errors import InputError, unknown_name
+from cpsolve.core.external import external_function, own_file
 from cpsolve.core.result import Answer
 
 Kind = Literal["declarative", "hand-written", "hybrid"]
@@ -22,7 +24,7 @@ class Solver:
     puzzle: str
     name: str
     function: SolverFunction | str
-    """The function, or "module:function" to have it imported only when it runs."""
+    """The function; or "module:function" or "path.py:function", imported only when it runs."""
     kind: Kind = "hand-written"
     exact: bool = False
     """Given time, it settles the question: it proves the best answer, or that there is none."""
@@ -31,10 +33,14 @@ class Solver:
     """The module that declares its model."""
     holds_interpreter: bool = False
     """It works in plain Python, so running it on several problems at once takes processes."""
+    external: bool = False
+    """It comes from a user's file or another package, so it is not trusted to behave."""
 
     def load(self) -> SolverFunction:
         if not isinstance(self.function, str):
             return self.function
+        if self.external:
+            return external_function(self.function)
         function: SolverFunction = resolve_name(self.function)
         return function
 
@@ -43,8 +49,12 @@ class Solver:
         """The file to read: the model where there is one, else the solver."""
         if not isinstance(self.function, str):
             return inspect.getsourcefile(self.function)
-        spec = find_spec(self.model or self.function.partition(":")[0])
-        return spec.origin if spec else None
+        if own := own_file(self.function):
+            return own[0]
+        with suppress(ImportError):
+            spec = find_spec(self.model or self.function.partition(":")[0])
+            return spec.origin if spec else None
+        return None
 
 
 def family(puzzle: str, package: str) -> Callable[..., Solver]:

@@ -2,7 +2,9 @@
 
 import codecs
 import re
+import tomllib
 from collections.abc import Callable
+from typing import Any
 
 from cpsolve.core.errors import InputError
 from cpsolve.core.files import PathLike, display_name, read_bytes
@@ -19,6 +21,7 @@ _LEGACY += ["koi8_r", "gb18030", "big5", "mac_roman"]
 _WESTERN = set("àáâãäåæçèéêëìíîïðñòóôõöøùúûüýþßœºª°«»·€\xa0\u2013\u2014\u2018\u2019\u201c\u201d")
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _SAMPLE = 1 << 16
+_MAX_TOML_BYTES = 1 << 20
 
 
 def as_utf8(data: bytes, name: str, encoding: str | None, warn: Callable[[str], None]) -> bytes:
@@ -47,6 +50,16 @@ def as_utf8(data: bytes, name: str, encoding: str | None, warn: Callable[[str], 
             raise InputError(f"this is not text in {encoding}; give the right --encoding", name)
     # DOS ends a file with Ctrl-Z.
     return data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
+
+
+def read_toml(path: PathLike, warn: Callable[[str], None]) -> dict[str, Any]:
+    text = read_text(path, _MAX_TOML_BYTES, warn)
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        place = re.search(r" \(at line (\d+).*", str(error))
+        cause = f"this is not valid TOML: {str(error).removesuffix(place[0] if place else '')}"
+        raise InputError(cause, display_name(path), int(place[1]) if place else None) from None
 
 
 def read_text(path: PathLike, limit: int, warn: Callable[[str], None]) -> str:

@@ -48,8 +48,11 @@ def run_watched(
     return values
 
 
-def run_interruptibly(work: Callable[[], T], budget: Budget) -> T:
-    """Run plain Python that knows nothing of budgets, such as a model's declaration."""
+def run_interruptibly(work: Callable[[], T], budget: Budget, *, patient: bool = False) -> T:
+    """Run plain Python that knows nothing of budgets, such as a model's declaration.
+
+    `patient` gives work that does watch the budget a moment to return by itself.
+    """
     working: list[int] = []
     lock = threading.Lock()
     polls_since_sent = 0
@@ -70,7 +73,7 @@ def run_interruptibly(work: Callable[[], T], budget: Budget) -> T:
             # worker to be in code that is known to have none.
             frame = sys._current_frames().get(working[0]) if working else None
             known = frame and frame.f_globals.get("__name__", "").startswith(_PLAIN_PACKAGES)
-            if frame and (known or polls_since_sent > 10):
+            if frame and ((known and not patient) or polls_since_sent > 10):
                 polls_since_sent = 0
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(
                     ctypes.c_ulong(working[0]), ctypes.py_object(Stopped)

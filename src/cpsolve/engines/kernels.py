@@ -5,8 +5,10 @@ nothing: its caller passes every array in. It calls only the helpers below and k
 file, because numba's cache does not notice an edit anywhere else.
 """
 
+import sys
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, ParamSpec, TypeAlias, TypeVar
 
@@ -100,7 +102,8 @@ class Runner:
     def _call(self, function: Callable[..., T], args: Sequence[Any]) -> T:
         if not self.compiled:
             return function(*map(_with_python_ints, args))
-        from cpsolve.engines.compiler import compiled_for
+        with nullcontext() if "numba" in sys.modules else self.budget.loading():
+            from cpsolve.engines.compiler import compiled_for
 
         return compiled_for(function, args, self.budget)(*args)
 

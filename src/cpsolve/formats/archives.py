@@ -13,7 +13,6 @@ from cpsolve.formats.request import Request
 
 MAX_RATIO = 200
 ALWAYS_ALLOWED = 256 << 20
-SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
 
 _CHUNK = 1 << 22
 _DAMAGE = (

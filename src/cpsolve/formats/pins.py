@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 
+from cpsolve.colouring.problem import MapColouring
 from cpsolve.core.errors import InputError
 from cpsolve.core.files import PathLike, display_name
 from cpsolve.core.text import read_text
@@ -12,6 +13,14 @@ from cpsolve.formats.inert import restored
 _MAX_BYTES = 1 << 30
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"(.*)')
 _COLOURS = re.compile(r'[\s,;|:="\[\]]*([0-9]{1,9}[\s,;|"\[\]]+)*[0-9]{1,9}[\s,;|"\[\]]*')
+
+
+def with_pins(problem: MapColouring, path: PathLike) -> MapColouring:
+    guesses: list[str] = []
+    fix = read_pins(path, list(map(str, problem.labels)), guesses.append)
+    for guess in guesses:
+        problem = problem.warning(f"{display_name(path)}: {guess}")
+    return problem.asking(fix=fix or None)
 
 
 def read_pins(

@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePath
 
-from cpsolve.formats import archives, census, dimacs, gml
+from cpsolve.formats import census, dimacs, gml, magic
 from cpsolve.formats.request import Request
 
 _HEAD_BYTES = 1 << 16
@@ -48,7 +48,7 @@ def text_format(request: Request) -> str:
 
 def _suffix(name: str) -> str:
     path = PurePath(name.lower())
-    return PurePath(path.stem).suffix if path.suffix in archives.SUFFIXES else path.suffix
+    return PurePath(path.stem).suffix if path.suffix in magic.PACKED_SUFFIXES else path.suffix
 
 
 def _reads_as_gal(head: bytes) -> bool:

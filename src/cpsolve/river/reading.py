@@ -1,14 +1,13 @@
 """Read a river puzzle from TOML. The file is data: nothing in it is ever evaluated."""
 
 import re
-import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from cpsolve.core.errors import InputError, unknown_name, whole_number
 from cpsolve.core.files import PathLike, display_name
-from cpsolve.core.text import read_text
+from cpsolve.core.text import read_toml
 from cpsolve_models.river_terms import Kind, Rule, Terms
 
 T = TypeVar("T", bound=str)
@@ -16,7 +15,6 @@ T = TypeVar("T", bound=str)
 MAX_NUMBER = 1_000_000
 MAX_KINDS = 100
 _SHIPPED = Path(__file__).with_name("puzzles")
-_MAX_FILE_BYTES = 1 << 20
 _TESTS: tuple[Literal["not_with", "never_outnumbered_by"], ...] = (
     "not_with",
     "never_outnumbered_by",
@@ -33,19 +31,10 @@ def load(puzzle: PathLike, warn: Callable[[str], None]) -> tuple[str, Terms]:
     """Return the puzzle's name and its terms."""
     name = display_name(puzzle)
     if isinstance(puzzle, str) and puzzle in shipped():
-        text = (_SHIPPED / f"{puzzle}.toml").read_text("utf-8")
+        puzzle = _SHIPPED / f"{puzzle}.toml"
     elif re.fullmatch(r"\w[\w -]*", name) and puzzle != "-" and not Path(puzzle).exists():
         raise InputError(f"{unknown_name('puzzle', name, shipped())}, or give a TOML file")
-    else:
-        text = read_text(puzzle, _MAX_FILE_BYTES, warn)
-    try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        place = re.search(r" \(at line (\d+).*", str(error))
-        cause = str(error).removesuffix(place[0] if place else "")
-        raise InputError(
-            f"this is not valid TOML: {cause}", name, int(place[1]) if place else None
-        ) from None
+    document = read_toml(puzzle, warn)
     try:
         title = document.get("name", Path(name).stem)
         if not isinstance(title, str):

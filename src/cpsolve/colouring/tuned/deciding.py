@@ -55,7 +55,7 @@ class Decider:
     @cached_property
     def _model(self) -> "Model":
         # Most maps never get here, and CP-SAT takes longer to import than they take to solve.
-        with self._board.run.budget.phase("build"):
+        with self._board.run.budget.loading():
             from cpsolve.colouring.tuned.model import Model
 
         return Model(self._board)

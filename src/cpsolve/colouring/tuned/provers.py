@@ -95,8 +95,9 @@ def fractions(board: Board) -> Iterator[int]:
 
 
 def _fraction(board: Board, piece: Piece) -> Iterator[int]:
-    from cpsolve.colouring.tuned.bounds.branching import colouring_from
-    from cpsolve.colouring.tuned.bounds.fractional import Fractional
+    with board.run.budget.loading():
+        from cpsolve.colouring.tuned.bounds.branching import colouring_from
+        from cpsolve.colouring.tuned.bounds.fractional import Fractional
 
     best, random = board.best, random_state(board.run.budget.seed, 2)
     fractional = Fractional(board.run, piece.graph, board.colouring_of(piece.regions), random)

@@ -14,29 +14,23 @@ import shapely
 from cpsolve.colouring.problem import MapColouring
 from cpsolve.core.errors import InputError
 from cpsolve.core.files import read_bytes
+from cpsolve.formats import magic
 from cpsolve.formats.archives import Archive
 from cpsolve.formats.geo.layer import Layer, layer_map
 from cpsolve.formats.magic import GEOPACKAGE, SHAPEFILE
 from cpsolve.formats.request import Request
 
-_COMPANIONS = (".shx", ".dbf", ".prj", ".cpg")
-
 
 def read_shapefile(request: Request) -> MapColouring:
-    path = Path(request.name)
-    beside = [
-        file
-        for suffix in _COMPANIONS
-        for file in (path.with_suffix(suffix), path.with_suffix(suffix.upper()))
-    ]
-    files = {file.suffix.lower(): read_bytes(file) for file in beside if file.is_file()}
+    beside = magic.shapefile_companions(Path(request.name))
+    files = {suffix: read_bytes(file) for suffix, file in beside.items()}
     return _shapefile({".shp": request.data, **files}, request)
 
 
 def read_zipped_shapefile(archive: Archive, member: str, request: Request) -> MapColouring:
     paths = map(PurePosixPath, archive.names)
     own = [path for path in paths if path.with_suffix("") == PurePosixPath(member).with_suffix("")]
-    wanted = (".shp", *_COMPANIONS)
+    wanted = (".shp", *magic.SHAPEFILE_COMPANIONS)
     return _shapefile(
         {p.suffix.lower(): archive.read(str(p)) for p in own if p.suffix.lower() in wanted}, request
     )

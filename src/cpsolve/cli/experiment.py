@@ -1,0 +1,178 @@
+"""`cpsolve experiment run` and `cpsolve experiment report`."""
+
+import heapq
+import math
+import threading
+import time
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from datetime import timedelta
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from cpsolve.cli import terminal
+from cpsolve.cli.exits import Exit
+from cpsolve.cli.solve import warn
+from cpsolve.core.budget import MAX_WORKERS
+from cpsolve.core.errors import InputError, whole_number
+from cpsolve.core.extras import require_cluster
+from cpsolve.core.machine import usable_cores
+from cpsolve.core.words import counted
+
+if TYPE_CHECKING:
+    from cpsolve.experiments.plan import Run
+    from cpsolve.experiments.store import Store
+
+HELP = """Run solvers by instances by seeds from one TOML file, and report on them.
+
+Example: cpsolve experiment run data/experiment.toml -o results
+"""
+_FAILED = ("crash", "wrong")
+_SECONDS_BETWEEN_LINES = 30
+
+
+def run(
+    spec: Annotated[str, Argument(metavar="SPEC.toml", help="The experiment file.")],
+    output: Annotated[
+        str | None, Option("--output", "-o", metavar="DIR", help="The folder for the results.")
+    ] = None,
+    jobs: Annotated[
+        int | None, Option(metavar="N", help="Runs at once. Default: as many as the cores allow.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+    ] = None,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Check the file, count the runs, and do none.")
+    ] = False,
+    retry_failed: Annotated[
+        bool, Option("--retry-failed", help="Repeat the runs that crashed or were wrong.")
+    ] = False,
+    quiet: Annotated[bool, Option("--quiet", "-q", help="No summary and no progress.")] = False,
+) -> None:
+    """Do the runs that are missing from DIR. It is safe to stop, and to start again.
+
+    Example: cpsolve experiment run data/experiment.toml -o results
+    """
+    from cpsolve.experiments.plan import read_plan, validate
+    from cpsolve.experiments.store import Store
+
+    if not output and not dry_run:
+        raise InputError("name a folder for the results, with -o DIR")
+    if jobs is not None:
+        whole_number("--jobs", jobs, 1, MAX_WORKERS)
+    if scheduler is not None:
+        require_cluster()
+    plan, store = read_plan(spec), Store(output or "")
+
+    def missing() -> list["Run"]:
+        records = ((each, output and store.load(each.key)) for each in plan.runs)
+        return [e for e, r in records if not r or (retry_failed and r["outcome"] in _FAILED)]
+
+    to_do = missing()
+    warn(validate(to_do))
+    if scheduler is None:
+        jobs = _local_jobs(to_do, jobs)
+    if dry_run:
+        terminal.answer([_forecast(len(plan.runs), to_do, jobs or 1)])
+        return
+    with store.writing(lambda: terminal.say(f"waiting for another runner to finish in {output}")):
+        store.save_plan(plan)
+        store.damaged.clear()
+        to_do = missing()  # another runner may have done some since
+        warn(f"{path} is damaged, so its run is repeated" for path in store.damaged)
+        if not quiet:
+            terminal.say(_forecast(len(plan.runs), to_do, jobs).strip())
+        code = _perform(to_do, store, jobs, scheduler, quiet) if to_do else Exit.ANSWER
+    if not quiet:
+        terminal.say(f"for the report, run: cpsolve experiment report {output}")
+    raise typer.Exit(code)
+
+
+def report(
+    folder: Annotated[str, Argument(metavar="DIR", help="Finished or partial.")],
+) -> None:
+    """Write report.html, results.csv, the summaries and the plots into DIR.
+
+    Example: cpsolve experiment report results
+    """
+    from cpsolve.experiments.report.sections import HEADINGS
+    from cpsolve.experiments.report.writing import write_report
+
+    written = write_report(folder)
+    for disagreement in written.disagreements:
+        terminal.say(f"DISAGREEMENT: {disagreement}")
+    warn(written.notes)
+    rows = ([section.name, *row[:-2]] for section in written.sections for row in section.summary())
+    terminal.table(["Section", *HEADINGS[:-2]], rows, numeric=HEADINGS[2:])
+    terminal.say(f"wrote {written.page}, with results.csv, summary.md, summary.tex and plots/")
+    raise typer.Exit(Exit.FAILED_CHECK if written.disagreements else Exit.ANSWER)
+
+
+def _local_jobs(runs: Sequence["Run"], asked: int | None) -> int:
+    cores, workers = usable_cores(), max((each.job["workers"] for each in runs), default=1)
+    jobs = asked or max(1, cores // workers)
+    if jobs * workers > cores:
+        load = f"{counted(jobs, 'job')} times {counted(workers, 'worker')}"
+        warn([f"{load} exceeds the {counted(cores, 'core')}, which will inflate the times"])
+    return jobs
+
+
+def _forecast(planned: int, runs: Sequence["Run"], jobs: int | None) -> str:
+    said = f"{counted(planned, 'run')}: {planned - len(runs):,} done, {len(runs):,} to do"
+    if not runs or not jobs:
+        return f"{said}\n"
+    lanes = [0.0] * jobs
+    for each in runs:
+        heapq.heapreplace(lanes, lanes[0] + (each.job["time_limit"] or math.inf))
+    longest = "with no limit on their time"
+    if max(lanes) < timedelta.max.total_seconds():
+        longest = f"in at most {_span(max(lanes))} ({max(lanes):,.0f} s) of solving"
+    return f"{said}, {longest}, with {counted(jobs, 'job')} at once\n"
+
+
+def _span(seconds: float) -> str:
+    return str(timedelta(seconds=math.ceil(seconds)))
+
+
+def _perform(
+    runs: Sequence["Run"], store: "Store", jobs: int | None, scheduler: str | None, quiet: bool
+) -> Exit:
+    from cpsolve.experiments.local import run_locally
+
+    cancel, display = threading.Event(), terminal.Display("runs", quiet=quiet, trace=False)
+    if scheduler is None:
+        finishing = run_locally(runs, jobs or 1, cancel)
+    else:
+        from cpsolve.experiments.cluster import run_on_cluster
+
+        finishing = run_on_cluster(runs, scheduler, jobs, cancel, lambda text: warn([text]))
+    outcomes: Counter[str] = Counter()
+    started = last_line = time.monotonic()
+    display.update(f"0 of {len(runs):,} done")
+    with display.live(), terminal.ctrl_c_sets(cancel), closing(finishing):
+        for finished, record in finishing:
+            store.save(finished.key, record)
+            outcomes[record["outcome"]] += 1
+            if record["outcome"] in _FAILED:
+                who = f"{finished.label} on {finished.instance}, seed {finished.job['seed']}"
+                warn([f"{who}: {record['error']}"])
+            done, now = outcomes.total(), time.monotonic()
+            state = (
+                f"{done:,} of {len(runs):,} done, {sum(outcomes[o] for o in _FAILED):,} failed, "
+                f"about {_span((now - started) / done * (len(runs) - done))} left"
+            )
+            display.update(state)
+            if not quiet and not display.showing and now > last_line + _SECONDS_BETWEEN_LINES:
+                terminal.say(state)  # for the log of a batch job
+                last_line = now
+    if not quiet:
+        tally = "".join(f", {number:,} {outcome}" for outcome, number in outcomes.most_common())
+        spent = _span(time.monotonic() - started)
+        terminal.say(f"{outcomes.total():,} of {len(runs):,} done in {spent}{tally}")
+    if cancel.is_set():
+        return Exit.INTERRUPTED
+    return Exit.ANSWER if outcomes.total() == len(runs) else Exit.NO_ANSWER

@@ -1,0 +1,51 @@
+"""Run a solver that is not ours, and may do anything."""
+
+import json
+from collections.abc import Mapping
+from copy import deepcopy
+from functools import partial
+from typing import Any
+
+from cpsolve.core.audit import audit
+from cpsolve.core.budget import Budget, Stopped
+from cpsolve.core.errors import CheckError, SolverError, Unsupported
+from cpsolve.core.external import described
+from cpsolve.core.problem import Problem
+from cpsolve.core.registry import Solver, SolverFunction
+from cpsolve.core.result import Answer
+from cpsolve.core.threads import run_interruptibly
+
+
+def guarded(solver: Solver, function: SolverFunction) -> SolverFunction:
+    """Stop it at the limit even if it never looks, and keep the checker's problem from its reach."""
+
+    def run(problem: Problem, budget: Budget) -> Answer:
+        try:
+            work = partial(function, deepcopy(problem), budget)
+            answer = run_interruptibly(work, budget, patient=True)
+        except (Stopped, MemoryError, Unsupported):
+            raise
+        except (Exception, SystemExit) as error:
+            raise SolverError(f"{solver.name} failed: {described(error)}") from error
+        if isinstance(answer, Answer):
+            _normalise(problem, answer)
+        return answer
+
+    return run
+
+
+def _normalise(problem: Problem, answer: Answer) -> None:
+    """Take a solution in the form that users see, too. Whatever breaks the checker has failed it."""
+    try:
+        if isinstance(answer.solution, Mapping):
+            answer.solution = problem.recover(answer.solution)
+        audit(problem, answer)
+        answer.stats = json.loads(json.dumps({"nodes": 0, **answer.stats}, default=_as_json))
+        answer.witness = json.loads(json.dumps(answer.witness, default=_as_json))
+        answer.stats["nodes"] = int(answer.stats["nodes"])
+    except (TypeError, ValueError, LookupError, AttributeError, OverflowError) as error:
+        raise CheckError(f"it is malformed: {error}") from error
+
+
+def _as_json(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else repr(value)

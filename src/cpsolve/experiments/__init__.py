@@ -1,0 +1,1 @@
+"""Solvers by instances by seeds: plan, run, store and report."""

@@ -1,0 +1,138 @@
+"""Do an experiment's runs on a Dask cluster. Each task carries its own files."""
+
+import logging
+import tempfile
+import threading
+import time
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from distributed import Client, KilledWorker, Reschedule, get_worker
+
+from cpsolve import __version__
+from cpsolve.core.errors import InputError
+from cpsolve.core.files import read_bytes
+from cpsolve.core.machine import usable_cores
+from cpsolve.experiments.local import Outcomes
+from cpsolve.experiments.plan import Run
+from cpsolve.experiments.supervising import Abandoned, Record, execute
+
+_CONNECT_SECONDS = 3
+_POLL_SECONDS = 0.02
+_CENSUS_SECONDS = 2
+
+
+def run_on_cluster(
+    runs: Sequence[Run],
+    address: str,
+    jobs: int | None,
+    cancel: threading.Event,
+    warn: Callable[[str], None],
+) -> Outcomes:
+    waiting, left = iter(runs), len(runs)
+    under_way: dict[Any, Run] = {}
+    with _connected(address) as client:
+        _warn_of_shortages(client, max(run.job["workers"] for run in runs), jobs, warn)
+        next_census = 0.0
+        while left and not cancel.is_set():
+            if client.status != "running":
+                raise _unreachable(address, "the connection was lost")
+            if time.monotonic() > next_census:
+                # Only a few tasks wait at the scheduler, since it holds their files.
+                room = jobs or 2 * sum(client.nthreads().values()) + 1
+                next_census = time.monotonic() + _CENSUS_SECONDS
+            for run in islice(waiting, max(0, room - len(under_way))):
+                contents = {name: read_bytes(path) for name, path in run.files.items()}
+                run.require_unchanged()
+                order = _Order(run.job, contents)
+                under_way[client.submit(_on_worker, order, pure=False)] = run
+            time.sleep(_POLL_SECONDS)
+            for future in [future for future in under_way if future.done()]:
+                run, left = under_way.pop(future), left - 1
+                try:
+                    yield run, future.result()
+                except KilledWorker:
+                    warn(f"{run.label} on {run.instance} lost several workers, and is still to do")
+
+
+class _Order:
+    """Opaque to Dask, which would search a dictionary for the keys of other tasks."""
+
+    def __init__(self, job: dict[str, Any], contents: dict[str, bytes]) -> None:
+        self.job, self.contents, self.version = job, contents, __version__
+
+
+def _on_worker(order: _Order) -> Record:
+    if order.version != __version__:
+        raise InputError(f"a worker has cpsolve {__version__}; install {order.version} on all")
+    worker = get_worker()
+    key = worker.get_current_task()
+
+    def wanted() -> bool:
+        # Dask cannot stop a running task. It only marks one whose client has gone.
+        task = worker.state.tasks.get(key)
+        return task is not None and task.state != "cancelled"
+
+    with tempfile.TemporaryDirectory(dir=worker.local_directory) as folder:
+        files = {name: Path(folder, name) for name in order.contents}
+        for name, path in files.items():
+            path.write_bytes(order.contents[name])
+        try:
+            return execute(order.job, files, wanted)
+        except Abandoned:
+            raise Reschedule from None  # in case it is wanted again
+
+
+@contextmanager
+def _connected(address: str) -> Iterator[Any]:
+    logger = logging.getLogger("distributed")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL + 1)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            try:
+                client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            except (OSError, ValueError, TypeError, RuntimeError) as error:
+                raise _unreachable(address, str(error)) from None
+            with client:
+                try:
+                    yield client
+                except (OSError, CancelledError) as error:
+                    raise _unreachable(address, f"the connection was lost: {error}") from None
+                except ImportError as error:
+                    raise InputError(
+                        f"{error}; install cpsolve on every machine", address
+                    ) from None
+    finally:
+        logger.setLevel(level)
+
+
+def _unreachable(address: str, why: str) -> InputError:
+    return InputError(
+        f"no Dask scheduler answers there ({why}); start one with `dask scheduler`, and give the "
+        "address that it prints. Finished runs are kept",
+        address,
+    )
+
+
+def _warn_of_shortages(
+    client: Any, workers: int, jobs: int | None, warn: Callable[[str], None]
+) -> None:
+    threads: Counter[str] = Counter()
+    for address, count in client.nthreads().items():
+        threads[address.rpartition(":")[0]] += count
+    if not threads:
+        warn("the cluster has no workers yet; waiting for `dask worker ADDRESS`")
+    cores = {
+        a.rpartition(":")[0]: n for a, n in client.run(usable_cores, on_error="ignore").items()
+    }
+    for host, count in threads.items():
+        if min(count, jobs or count) * workers > cores.get(host, count * workers):
+            warn(f"{host} has {cores[host]} cores for {count} runs of {workers} workers each")

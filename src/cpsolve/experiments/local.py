@@ -1,0 +1,39 @@
+"""Do an experiment's runs on this machine."""
+
+import threading
+from collections.abc import Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from itertools import islice
+
+from cpsolve.experiments.plan import Run
+from cpsolve.experiments.supervising import Abandoned, Record, execute
+
+Outcomes = Generator[tuple[Run, Record], None, None]
+"""Runs as they finish. Closing it ends those under way."""
+
+
+def run_locally(runs: Sequence[Run], jobs: int, cancel: threading.Event) -> Outcomes:
+    closed, waiting = threading.Event(), iter(runs)
+    under_way: dict[Future[Record], Run] = {}
+
+    def wanted() -> bool:
+        return not (cancel.is_set() or closed.is_set())
+
+    def perform(run: Run) -> Record:
+        record = execute(run.job, run.files, wanted)
+        run.require_unchanged()
+        return record
+
+    with ThreadPoolExecutor(jobs) as pool:
+        try:
+            while True:
+                for run in islice(waiting, jobs - len(under_way) if wanted() else 0):
+                    under_way[pool.submit(perform, run)] = run
+                if not under_way:
+                    return
+                for future in wait(under_way, 0.1, FIRST_COMPLETED).done:
+                    run = under_way.pop(future)
+                    if not isinstance(future.exception(), Abandoned):
+                        yield run, future.result()
+        finally:
+            closed.set()

@@ -1,0 +1,120 @@
+"""One tidy row for each finished run."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cpsolve.comparing import contradictions
+from cpsolve.core.result import Result
+from cpsolve.experiments.store import Record
+
+_PENALTY = 2
+
+
+@dataclass(frozen=True)
+class Row:
+    """The fields are the columns of results.csv."""
+
+    puzzle: str
+    instance: str
+    solver: str
+    seed: int
+    status: str
+    objective: int | None
+    bound: int | None
+    count: int | None
+    seconds: float
+    outcome: str
+    stopped_by: str | None
+    solved: bool
+    """It gave a checked answer, or proved that there is none."""
+    proved: bool
+    """It settled the question within its limits."""
+    par2: float
+    count_at_least: int | None
+    nodes: int | None
+    cpu_seconds: float
+    peak_memory: int
+    size: int | None
+    section: str
+    kind: str
+    time_limit: float | None
+    memory_limit: int | None
+    workers: int
+    question: dict[str, Any]
+    options: dict[str, Any]
+    parameters: dict[str, Any]
+    error: str
+    instance_hash: str
+    key: str
+    host: str
+    version: str
+
+
+def row_of(names: dict[str, str], record: Record) -> Row:
+    job, outcome, result = record["job"], record["outcome"], record.get("result") or {}
+    status, question = result.get("status", "unknown"), job["question"]
+    stopped_by = result.get("stopped_by") or {"timeout": "time", "memory": "memory"}.get(outcome)
+    cut_count = result.get("count_at_least") is not None and stopped_by != "limit"
+    solved = status != "unknown" and not cut_count
+    any_will_do = result.get("objective") is None or "colours" in question or stopped_by == "limit"
+    proved = solved and outcome == "finished" and (status != "feasible" or any_will_do)
+    nodes = result.get("stats", {}).get("nodes")
+    copied: dict[str, Any] = {
+        **{name: result.get(name) for name in ("objective", "bound", "count", "count_at_least")},
+        **{name: record[name] for name in ("cpu_seconds", "peak_memory")},
+        **{name: names[name] for name in ("section", "kind", "key")},
+        **{name: job[name] for name in ("seed", "time_limit", "memory_limit", "workers")},
+        **{name: job[name] for name in ("question", "options", "parameters", "instance_hash")},
+    }
+    return Row(
+        puzzle=job["puzzle"],
+        instance=names["instance"],
+        solver=names["label"],
+        status=status,
+        seconds=record["seconds"],
+        outcome=outcome,
+        stopped_by=stopped_by,
+        solved=solved,
+        proved=proved,
+        par2=record["seconds"] if proved else _PENALTY * (job["time_limit"] or float("inf")),
+        nodes=nodes if isinstance(nodes, int) else None,
+        size=_size(job["puzzle"], result),
+        error=record.get("error", ""),
+        host=record["machine"]["host"],
+        version=record["versions"]["cpsolve"],
+        **copied,
+    )
+
+
+SIZES = {"colour": "regions", "queens": "queens", "river": "travellers", "slide": "moves needed"}
+
+
+def _size(puzzle: str, result: Record) -> int | None:
+    problem = result.get("problem") or {}
+    if puzzle == "river":
+        return sum(problem.get("travellers", {}).values()) or None
+    return result.get("bound") if puzzle == "slide" else problem.get("regions", problem.get("n"))
+
+
+def disagreements(rows: Sequence[Row]) -> Iterator[str]:
+    """Wrong answers, and claims about one question that cannot both be true."""
+    claims: dict[tuple[str, str], dict[tuple[Any, ...], Row]] = {}
+    for row in rows:
+        if row.outcome == "wrong":
+            yield f"{row.instance}: {row.solver}, seed {row.seed}: {row.error}"
+        claim = (row.solver, row.status, row.objective, row.bound, row.count, row.count_at_least)
+        claims.setdefault((row.instance_hash, repr(row.question)), {}).setdefault(claim, row)
+    for distinct in claims.values():
+        instance = next(iter(distinct.values())).instance
+        for contradiction in contradictions(list(map(_as_result, distinct.values()))):
+            yield f"{instance}: {contradiction}"
+
+
+def _as_result(row: Row) -> Result:
+    claims = ("puzzle", "status", "objective", "bound", "count", "count_at_least")
+    return Result(
+        solver=f"{row.solver} (seed {row.seed})",
+        plain_solution=() if row.status in ("optimal", "feasible") else None,
+        **{name: getattr(row, name) for name in claims},
+    )
