@@ -2,12 +2,16 @@
 
 import csv
 import json
+import os
 import sys
+import time
 from itertools import combinations, product
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+import psutil
+import pytest
 from hypothesis import strategies as st
 
 from cpsolve import MapColouring
@@ -15,6 +19,7 @@ from cpsolve import MapColouring
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = [sys.executable, "-m", "cpsolve"]
 WHEEL = [(1, 2), (1, 3), (1, 4), (1, 5), (1, 6), (2, 3), (3, 4), (4, 5), (5, 6), (6, 2)]
+posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals and devices")
 
 
 class Ran(NamedTuple):
@@ -94,3 +99,19 @@ def random_map(size, density, seed):
 
 def labelled_borders(problem):
     return {frozenset((problem.labels[a], problem.labels[b])) for a, b in problem.pairs()}
+
+
+def wait_until(holds, seconds=60):
+    """The wait is generous, since it is there to end a failing test and not to time anything."""
+    give_up_at = time.monotonic() + seconds
+    while not (value := holds()):
+        assert time.monotonic() < give_up_at, "waited in vain"
+        time.sleep(0.02)
+    return value
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -10,6 +10,8 @@ import cpsolve
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# It stands in for the shipped one, which takes minutes.
+QUICK_EXPERIMENT = '[[runs]]\npuzzle = "queens"\nn = 4'
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -19,10 +21,15 @@ def test_page(page, cli, tmp_path, monkeypatch, scratch_registry):
         assert (page.parent / link).exists(), link
 
     shutil.copytree(ROOT / "data", tmp_path / "data")
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    (tmp_path / "data" / "experiment.toml").write_text(QUICK_EXPERIMENT)
     monkeypatch.chdir(tmp_path)
     for language, code in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
         if language == "python":
             exec(code, {})
+        elif language == "toml" and "[[runs]]" in code:
+            (tmp_path / "own.toml").write_text(code)
+            assert cli("experiment", "run", "own.toml", "--dry-run").code == 0
         elif language == "toml":
             (tmp_path / "own.toml").write_text(code)
             assert cpsolve.solve(cpsolve.RiverCrossing.load("own.toml")).status == "optimal"

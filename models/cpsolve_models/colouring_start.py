@@ -22,7 +22,8 @@ def groups_covering(regions: int, borders: Iterable[tuple[int, int]]) -> list[li
     groups = []
     for region in range(regions):
         while uncovered[region]:
-            group, candidates = [region], neighbours[region]
+            group = [region, uncovered[region].pop()]
+            candidates = neighbours[region] & neighbours[group[1]]
             while useful := _next_members(group, candidates, uncovered):
                 group.append(min(useful))
                 candidates = candidates & neighbours[group[-1]]

@@ -32,9 +32,9 @@ def find_solver(puzzle: str, name: str) -> Solver:
     if not isinstance(name, str):
         raise InputError(f"name the solver in text, not as {name!r}")
     if own_file(name):
-        solver = _external(puzzle, name, name)
-        solver.load()  # a mistake shows before any work is done
-        return solver
+        return _external(puzzle, name, name)
+    if name.endswith(".py"):
+        raise InputError(f"name the solver's function too, as in {name}:solve")
     if name not in (solver.name for solver in REGISTRY.solvers(puzzle)):
         _add_installed()
     return REGISTRY.find(puzzle, name)

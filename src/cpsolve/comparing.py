@@ -103,7 +103,11 @@ def _chosen(problem: Problem, names: Sequence[str] | None) -> list[Solver]:
         names = [name.strip() for name in names.split(",") if name.strip()]
     if not names:
         raise InputError("name at least one solver to compare")
-    return [find_solver(problem.puzzle, name) for name in names]
+    chosen = [find_solver(problem.puzzle, name) for name in names]
+    for solver in chosen:
+        if solver.external:
+            solver.load()  # a mistake shows before any work is done
+    return chosen
 
 
 def _rejected(solver: Solver, problem: Problem, budget: Budget, fault: CheckError) -> Result:

@@ -8,10 +8,9 @@ import pytest
 
 import cpsolve
 from cpsolve import Answer, Solver
-from tests.support import PROGRAM, ROOT
+from tests.support import PROGRAM, ROOT, posix_only
 
 WHEEL = ROOT / "data" / "wheel.txt"
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and terminals")
 
 
 def test_the_answer_goes_to_standard_output_and_the_rest_to_standard_error(cli):

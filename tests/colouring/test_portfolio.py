@@ -1,6 +1,7 @@
 """Each reduction, bound and search for hard graphs, alone and together, against brute force."""
 
 import json
+import threading
 from collections import deque
 from itertools import combinations, count
 from random import Random
@@ -33,7 +34,8 @@ from cpsolve.colouring.tuned.peel import peel
 from cpsolve.colouring.tuned.portfolio import Member, play
 from cpsolve.colouring.tuned.reducing import reduce
 from cpsolve.engines import linear
-from cpsolve.engines.kernels import DirectRunner, random_state
+from cpsolve.engines.kernels import random_state
+from cpsolve.engines.runner import DirectRunner
 from cpsolve_models.colouring_start import groups_covering
 from tests.support import fewest_colours, fewest_with_pins, pinned_maps, random_map, small_maps
 
@@ -220,7 +222,7 @@ def test_groups_hold_every_border_and_no_other_pair(problem):
 def only(*names):
     """A schedule of some members alone, with none of the first steps to do their work."""
 
-    def settle(problem, budget, best, stats):
+    def settle(problem, budget, best, stats, allowance):
         best.offer(np.arange(problem.regions), "start")
         best.prove(min(problem.regions, 2 if len(problem.borders) else 1))
         board = Board(RUN, peel(RUN, graph_of(problem)), best, stats)
@@ -302,3 +304,23 @@ def test_published_minima(shared, name):
     [known] = [row for row in csv_rows(shared / "dimacs/best_known.csv") if row["name"] == name]
     result = cpsolve.solve(cpsolve.read_map(shared / f"dimacs/{name}.col"))
     assert (result.status, result.objective) == ("optimal", int(known["upper"]))
+
+
+def test_a_stubborn_small_piece_does_not_hide_the_proof_in_a_larger_one(monkeypatch):
+    monkeypatch.setattr(Decider, "attempt", lambda *_: None)
+    ring = [(-v, -(v % 5) - 1) for v in range(1, 6)]
+    assert (
+        cpsolve.solve(MapColouring.from_pairs([*ring, *generate("mycielski", 7).pairs()])).bound
+        == 7
+    )
+
+
+def test_pins_keep_the_bounds_of_the_map_without_them():
+    class StopAtBound(cpsolve.Observer):
+        def progress(self, objective, bound):
+            if bound >= 13:
+                cancel.set()
+
+    cancel, problem = threading.Event(), random_map(125, 0.5, 0)
+    result = cpsolve.solve(problem, fix={0: 2}, cancel=cancel, observer=StopAtBound())
+    assert (result.stopped_by, result.stats["bound_by"]) == ("interrupt", "fractional")

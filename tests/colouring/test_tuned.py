@@ -14,7 +14,8 @@ from cpsolve.colouring.tuned.graph import from_borders
 from cpsolve.colouring.tuned.greedy import first_fit, three_colours_by_force
 from cpsolve.colouring.tuned.kempe import kempe_colouring
 from cpsolve.colouring.tuned.peel import peel
-from cpsolve.engines.kernels import Runner, random_state
+from cpsolve.engines.kernels import random_state
+from cpsolve.engines.runner import Runner
 from tests.support import fewest_colours, small_maps
 
 

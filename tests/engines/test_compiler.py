@@ -4,7 +4,8 @@ import sys
 
 SCRIPT = """
 from cpsolve import Budget
-from cpsolve.engines.kernels import Runner, random_below, random_state
+from cpsolve.engines.kernels import random_below, random_state
+from cpsolve.engines.runner import Runner
 
 budget = Budget()
 plain = Runner(budget, compiled=False)(random_below, random_state(1), 10**6)

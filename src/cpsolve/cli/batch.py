@@ -53,7 +53,7 @@ def solve_batch(puzzle: Slide, choice: SolveOptions, run: RunOptions) -> Exit:
     codes = {Exit.ANSWER}
     jobs = 1 if run.trace else min(budget.workers, len(entries))
     outcomes = solve_each(solver, problems(), jobs, budget)
-    with display.live(), terminal.ctrl_c_sets(budget.cancel), closing(outcomes):
+    with display.live(), terminal.solving(budget.cancel), closing(outcomes):
         for entry, outcome in zip(entries, outcomes, strict=False):
             if isinstance(outcome, Result):
                 statuses[outcome.status] += 1

@@ -13,8 +13,8 @@ from cpsolve.cli import terminal
 from cpsolve.cli.exits import Exit, exit_for
 from cpsolve.cli.options import RunOptions
 from cpsolve.cli.puzzle import PuzzleArguments
-from cpsolve.cli.solve import introduce
-from cpsolve.core.budget import Budget
+from cpsolve.cli.solve import introduce, load_in_time, not_read
+from cpsolve.core.budget import OVERTIME_SECONDS, Budget
 from cpsolve.core.errors import InputError
 from cpsolve.core.result import Result
 
@@ -36,14 +36,19 @@ def compare(puzzle: PuzzleArguments, choice: CompareOptions, run: RunOptions) ->
     puzzle.ask()
     display = terminal.Display(puzzle.unit, quiet=run.quiet, trace=run.trace)
     cancel = threading.Event()
+    seconds = Budget(run.seconds(comparing.COMPARE_TIME_LIMIT)).time_limit
+    reading = Budget(max(seconds, OVERTIME_SECONDS), observer=display)
     with display.live():
-        problem = puzzle.load(Budget(None, observer=display))
+        if (problem := load_in_time(puzzle, reading)) is None:
+            if run.json:
+                terminal.answer([json.dumps(comparing.Comparison([], []).to_dict()), "\n"])
+            return not_read(reading)
         introduce(puzzle, problem, run)
-        with terminal.ctrl_c_sets(cancel):
+        with terminal.solving(cancel):
             comparison = comparing.compare(
                 problem,
                 choice.solvers,
-                time_limit=run.seconds(comparing.COMPARE_TIME_LIMIT),
+                time_limit=seconds,
                 workers=run.workers,
                 seed=run.seed,
                 cancel=cancel,

@@ -1,6 +1,7 @@
 """`cpsolve convert`."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from cpsolve.cli.exits import Exit
 from cpsolve.cli.solve import warn
 from cpsolve.core.budget import Budget
 from cpsolve.core.files import require_destination
+from cpsolve.core.threads import run_interruptibly
 
 HELP = """Write the borders that were found in a map, as pairs or as DIMACS.
 
@@ -33,7 +35,8 @@ def convert(source: MapFile, options: ConvertOptions) -> Exit:
 
     if options.output != "-":
         require_destination("-o", options.output, writing.BORDER_SUFFIXES, source.inputs())
-    problem = source.read(Budget(None))
+    budget = Budget(None)
+    problem = run_interruptibly(partial(source.read, budget), budget)
     for line in () if options.quiet else source.introduction(problem):
         terminal.say(line)
     warn(problem.warnings)

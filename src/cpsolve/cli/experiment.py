@@ -19,7 +19,7 @@ from cpsolve.cli.solve import warn
 from cpsolve.core.budget import MAX_WORKERS
 from cpsolve.core.errors import InputError, whole_number
 from cpsolve.core.extras import require_cluster
-from cpsolve.core.machine import usable_cores
+from cpsolve.core.machine import memory_ceiling, usable_cores
 from cpsolve.core.words import counted
 
 if TYPE_CHECKING:
@@ -68,11 +68,9 @@ def run(
         require_cluster()
     plan, store = read_plan(spec), Store(output or "")
 
-    def missing() -> list["Run"]:
-        records = ((each, output and store.load(each.key)) for each in plan.runs)
-        return [e for e, r in records if not r or (retry_failed and r["outcome"] in _FAILED)]
-
-    to_do = missing()
+    to_do, failed = _missing(plan.runs, store, retry_failed) if output else (plan.runs, 0)
+    if failed and not retry_failed:
+        warn([f"{counted(failed, 'earlier run')} failed; --retry-failed repeats such runs"])
     warn(validate(to_do))
     if scheduler is None:
         jobs = _local_jobs(to_do, jobs)
@@ -82,7 +80,7 @@ def run(
     with store.writing(lambda: terminal.say(f"waiting for another runner to finish in {output}")):
         store.save_plan(plan)
         store.damaged.clear()
-        to_do = missing()  # another runner may have done some since
+        to_do, _ = _missing(to_do, store, retry_failed)  # another runner may have done some
         warn(f"{path} is damaged, so its run is repeated" for path in store.damaged)
         if not quiet:
             terminal.say(_forecast(len(plan.runs), to_do, jobs).strip())
@@ -112,12 +110,22 @@ def report(
     raise typer.Exit(Exit.FAILED_CHECK if written.disagreements else Exit.ANSWER)
 
 
+def _missing(runs: list["Run"], store: "Store", retry_failed: bool) -> tuple[list["Run"], int]:
+    """The runs to do, and how many of all had failed."""
+    outcomes = [(store.load(each.key) or {}).get("outcome") for each in runs]
+    again = (None, *_FAILED) if retry_failed else (None,)
+    to_do = [each for each, outcome in zip(runs, outcomes, strict=True) if outcome in again]
+    return to_do, sum(outcome in _FAILED for outcome in outcomes)
+
+
 def _local_jobs(runs: Sequence["Run"], asked: int | None) -> int:
     cores, workers = usable_cores(), max((each.job["workers"] for each in runs), default=1)
     jobs = asked or max(1, cores // workers)
     if jobs * workers > cores:
         load = f"{counted(jobs, 'job')} times {counted(workers, 'worker')}"
         warn([f"{load} exceeds the {counted(cores, 'core')}, which will inflate the times"])
+    if jobs * max((each.job["memory_limit"] or 0 for each in runs), default=0) > memory_ceiling():
+        warn([f"{counted(jobs, 'job')} at their memory limit would use most of the free memory"])
     return jobs
 
 
@@ -153,11 +161,11 @@ def _perform(
     outcomes: Counter[str] = Counter()
     started = last_line = time.monotonic()
     display.update(f"0 of {len(runs):,} done")
-    with display.live(), terminal.ctrl_c_sets(cancel), closing(finishing):
+    with display.live(), terminal.solving(cancel), closing(finishing):
         for finished, record in finishing:
             store.save(finished.key, record)
             outcomes[record["outcome"]] += 1
-            if record["outcome"] in _FAILED:
+            if record["outcome"] in (*_FAILED, "unsupported"):
                 who = f"{finished.label} on {finished.instance}, seed {finished.job['seed']}"
                 warn([f"{who}: {record['error']}"])
             done, now = outcomes.total(), time.monotonic()

@@ -1,12 +1,15 @@
 """`cpsolve generate`."""
 
+from functools import partial
 from pathlib import PurePath
 from typing import Annotated
 
 from typer import Argument, Option
 
 from cpsolve.cli import terminal
+from cpsolve.core.budget import Budget
 from cpsolve.core.files import require_destination
+from cpsolve.core.threads import run_interruptibly
 
 _PLAIN_SUFFIXES = ("", ".dat", ".edges", ".edgelist", ".pairs")
 
@@ -34,12 +37,14 @@ def generate(
     from cpsolve.colouring import generate as families
     from cpsolve.formats import writing
 
-    if output == "-":
-        terminal.answer(writing.borders_text(families.generate(kind, size, seed)))
-        return
     suffix = PurePath(output).suffix.lower()
     if suffix in _PLAIN_SUFFIXES:
         suffix = ".txt"
     else:
         require_destination("-o", output, writing.BORDER_SUFFIXES)
-    writing.save(output, writing.borders_text(families.generate(kind, size, seed), suffix))
+    # In a thread, since Ctrl-C cannot break into a triangulation.
+    problem = run_interruptibly(partial(families.generate, kind, size, seed), Budget(None))
+    if output == "-":
+        terminal.answer(writing.borders_text(problem))
+    else:
+        writing.save(output, writing.borders_text(problem, suffix))

@@ -7,6 +7,7 @@ import sys
 import traceback
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
@@ -20,6 +21,7 @@ from cpsolve.cli.puzzle import PuzzleArguments
 from cpsolve.cli.queens import Queens
 from cpsolve.cli.river import River
 from cpsolve.cli.slide import Slide
+from cpsolve.core.budget import Stopped
 from cpsolve.core.errors import CheckError, InputError
 from cpsolve.core.threads import any_winding_down
 
@@ -48,7 +50,10 @@ def _program(
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Minimum map colouring and classic puzzles: constraint models beside hand-written solvers."""
+    """Minimum map colouring and classic puzzles: constraint models beside hand-written solvers.
+
+    Example: cpsolve colour data/south_america.csv
+    """
 
 
 def _solve(puzzle: PuzzleArguments, choice: solve.SolveOptions, options: RunOptions) -> Exit:
@@ -66,14 +71,15 @@ def build_app() -> typer.Typer:
         _group(verify.HELP),
     )
     app.callback()(_program)
-    for group, action, options in (
-        (app, _solve, solve.SolveOptions),
-        (comparing, compare.compare, compare.CompareOptions),
-        (verifying, verify.verify, verify.VerifyOptions),
+    for group, action, options, word, ending in (
+        (app, _solve, solve.SolveOptions, "", ""),
+        (comparing, compare.compare, compare.CompareOptions, "compare ", ""),
+        (verifying, verify.verify, verify.VerifyOptions, "verify ", " --result result.json"),
     ):
         for puzzle in PUZZLES:
             for name in puzzle.names:
-                group.command(name, help=puzzle.__doc__, hidden=name != puzzle.names[0])(
+                help_text = (puzzle.__doc__ or "").replace("cpsolve ", f"cpsolve {word}").rstrip()
+                group.command(name, help=help_text + ending, hidden=name != puzzle.names[0])(
                     command(action, puzzle, options, RunOptions)
                 )
     app.command()(solvers.solvers)
@@ -102,7 +108,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
     except CheckError as error:
         terminal.say(f"error: {error}")
         return Exit.FAILED_CHECK
-    except MemoryError:
+    except (MemoryError, Stopped):  # outside a solver, only memory stops the work
         terminal.say("error: this needs more memory than the machine has")
         return Exit.NO_ANSWER
     except KeyboardInterrupt:
@@ -118,6 +124,10 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 
 def main() -> NoReturn:
+    if sys.stdout is None:
+        sys.exit(Exit.CLOSED_PIPE)
+    sys.stdin = sys.stdin or Path(os.devnull).open()  # noqa: SIM115 (it lasts as long as we do)
+    sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

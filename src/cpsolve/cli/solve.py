@@ -15,6 +15,7 @@ from cpsolve.cli.puzzle import PuzzleArguments
 from cpsolve.core.budget import DEFAULT_TIME_LIMIT, Budget, Stopped
 from cpsolve.core.files import require_destination
 from cpsolve.core.problem import Problem
+from cpsolve.core.threads import run_interruptibly
 from cpsolve.solving import run_solver, unread
 
 _STOPS = {
@@ -51,14 +52,14 @@ def solve(puzzle: PuzzleArguments, choice: SolveOptions, run: RunOptions) -> Exi
         run.seconds(DEFAULT_TIME_LIMIT), workers=run.workers, seed=run.seed, observer=display
     )
     with display.live():
-        problem = _load(puzzle, budget)
+        problem = load_in_time(puzzle, budget)
         if problem is None:
             result = unread(solver, budget)
         else:
             introduce(puzzle, problem, run)
             if not run.json:
                 display.stream(partial(puzzle.listed, problem))
-            with terminal.ctrl_c_sets(budget.cancel):
+            with terminal.solving(budget.cancel):
                 result = run_solver(solver, problem, budget)
 
     if run.json:
@@ -84,6 +85,11 @@ def solve(puzzle: PuzzleArguments, choice: SolveOptions, run: RunOptions) -> Exi
     return Exit.INTERRUPTED if budget.cancel.is_set() else exit_for(result)
 
 
+def not_read(budget: Budget) -> Exit:
+    terminal.say(f"the input was not read: {_STOPS[budget.stopped_by or 'time']}")
+    return Exit.INTERRUPTED if budget.stopped_by == "interrupt" else Exit.NO_ANSWER
+
+
 def introduce(puzzle: PuzzleArguments, problem: Problem, run: RunOptions) -> None:
     if not run.quiet:
         for line in puzzle.introduction(problem):
@@ -96,10 +102,11 @@ def warn(warnings: Iterable[str]) -> None:
         terminal.say(f"warning: {warning}")
 
 
-def _load(puzzle: PuzzleArguments, budget: Budget) -> Problem | None:
+def load_in_time(puzzle: PuzzleArguments, budget: Budget) -> Problem | None:
+    """None if the run was stopped first. The reader has a thread, since it may wait on a pipe."""
     try:
         with budget.phase("read"):
-            return puzzle.load(budget)
+            return run_interruptibly(partial(puzzle.load, budget), budget, patient=True)
     except Stopped:
         pass
     except KeyboardInterrupt:

@@ -1,11 +1,12 @@
 """Everything that is written to the terminal, and Ctrl-C."""
 
+import io
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from contextlib import contextmanager, redirect_stdout, suppress
+from typing import TYPE_CHECKING, Any, TextIO
 
 from cpsolve.core.budget import Observer
 from cpsolve.core.errors import InputError
@@ -18,11 +19,18 @@ if TYPE_CHECKING:
 _PROGRESS_AFTER_SECONDS = 0.3
 
 
+_set_aside: list[TextIO] = []
+
+
+def _stdout() -> TextIO:
+    return _set_aside[0] if _set_aside else sys.stdout
+
+
 def answer(chunks: Iterable[str]) -> None:
     """Write to standard output."""
     try:
-        sys.stdout.writelines(chunks)
-        sys.stdout.flush()
+        _stdout().writelines(chunks)
+        _stdout().flush()
     except BrokenPipeError:
         raise ClosedPipe from None
     except OSError as error:
@@ -52,14 +60,24 @@ def table(
         grid.add_column(heading, justify="right" if heading in numeric else "left", overflow="fold")
     for row in rows:
         grid.add_row(*(Text(printable(cell)) for cell in row))
-    console = Console(width=None if sys.stdout.isatty() else 10_000)
-    with console.capture() as captured:
-        console.print(grid)
-    answer(f"{line.rstrip()}\n" for line in captured.get().splitlines())
+    text, on_screen = io.StringIO(), sys.stdout.isatty()
+    Console(file=text, force_terminal=on_screen, width=None if on_screen else 10_000).print(grid)
+    answer(f"{line.rstrip()}\n" for line in text.getvalue().splitlines())
 
 
 @contextmanager
-def ctrl_c_sets(cancel: threading.Event) -> Iterator[None]:
+def solving(cancel: threading.Event) -> Iterator[None]:
+    """Whatever a user's solver prints in here goes to standard error, clear of the answer."""
+    _set_aside.append(sys.stdout)
+    try:
+        with _ctrl_c_sets(cancel), redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _set_aside.pop()
+
+
+@contextmanager
+def _ctrl_c_sets(cancel: threading.Event) -> Iterator[None]:
     """Let Ctrl-C ask the solver for its best so far. A second one does not wait."""
 
     def on_signal(*_: object) -> None:
@@ -126,7 +144,7 @@ class Display(Observer):
 
     def emit(self, chunks: Iterable[str]) -> None:
         """Print part of the answer while the run goes on."""
-        if sys.stdout.isatty():
+        if _stdout().isatty():
             self.hide()
         answer(chunks)
 

@@ -11,7 +11,7 @@ from cpsolve.cli import terminal
 from cpsolve.cli.exits import Exit
 from cpsolve.cli.options import RunOptions
 from cpsolve.cli.puzzle import PuzzleArguments
-from cpsolve.cli.solve import introduce
+from cpsolve.cli.solve import introduce, load_in_time, not_read
 from cpsolve.core.budget import DEFAULT_TIME_LIMIT, Budget
 from cpsolve.core.errors import InputError
 from cpsolve.core.files import display_name, read_bytes
@@ -32,13 +32,14 @@ class VerifyOptions:
 
 
 def verify(puzzle: PuzzleArguments, options: VerifyOptions, run: RunOptions) -> Exit:
-    seconds = Budget(run.seconds(DEFAULT_TIME_LIMIT)).time_limit
     saved = _read_json(options.result)
     puzzle.ask()
-    problem = puzzle.load(Budget(None))
+    budget = Budget(run.seconds(DEFAULT_TIME_LIMIT), workers=run.workers, seed=run.seed)
+    if (problem := load_in_time(puzzle, budget)) is None:
+        return not_read(budget)
     introduce(puzzle, problem, run)
     try:
-        verification = verifying.verify(problem, saved, time_limit=seconds)
+        verification = verifying.verify(problem, saved, time_limit=max(budget.remaining(), 1e-9))
     except InputError as error:
         raise InputError(error.cause, display_name(options.result)) from None
     if run.json:

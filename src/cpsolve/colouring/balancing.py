@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from cpsolve.colouring.problem import MapColouring
 from cpsolve.colouring.tuned.graph import Graph, from_borders
 from cpsolve.core.budget import Budget, Stopped
-from cpsolve.engines.kernels import Array, Runner, is_set, kernel, random_below, random_state
+from cpsolve.engines.kernels import Array, is_set, kernel, random_below, random_state
+from cpsolve.engines.runner import Runner
 
 _COMPILE_FROM = 20_000
 _WEIGHT_IN_ALL = 2**40

@@ -78,6 +78,11 @@ class Best:
                 self.witness = {"kind": kind, **details, **named}
                 self._announce(by=self.bound_by, bound=bound)
 
+    def adopt_bound(self, other: "Best") -> None:
+        with other._lock:
+            if other.witness:
+                self.prove(other.bound, by=other.bound_by, **other.witness)
+
     def rule_out(self, colours: int, *, ample: bool) -> None:
         """There is no colouring with this many. If any colouring would fit in them, there is none."""
         if ample and self._pinned and self.colouring is None:

@@ -77,7 +77,11 @@ def witness(
 
     inside = np.zeros(len(labels), bool)
     inside[members] = True
-    present = {(a, b) for a, b in borders[inside[borders[:, 0]]].tolist()}
+    among = borders[inside[borders[:, 0]]]
+    among = among[inside[among[:, 1]]]
+    if kind == "clique" and len(among) == math.comb(len(members), 2):
+        return forced  # no border is listed twice, so these are all the pairs
+    present = {(a, b) for a, b in among.tolist()}
     for a, b in needed:
         if (min(a, b), max(a, b)) not in present:
             raise CheckError(f"the {kind} needs {labels[a]} to border {labels[b]}, and it does not")

@@ -21,7 +21,7 @@ from cpsolve.core.problem import Problem, Witness
 from cpsolve.core.words import counted
 
 if TYPE_CHECKING:
-    from cpsolve.colouring.shapes.atlas import Atlas
+    from cpsolve.colouring.shapes.atlas import Atlas, Survey
 
 BALANCES = ("count", "area")
 MAX_REGIONS = 100_000_000
@@ -107,9 +107,16 @@ class MapColouring(Problem):
     ) -> "MapColouring":
         """The answer is keyed by the frame's index or, with `dissolve`, by that column's values."""
         require_geo()
-        from cpsolve.colouring.shapes.frames import frame_map
+        from cpsolve.colouring.shapes.frames import survey_frame
 
-        return frame_map(frame, Contact(contiguity, tolerance, min_border), dissolve)
+        contact = Contact(contiguity, tolerance, min_border)
+        return cls.from_survey(survey_frame(frame, contact, dissolve))
+
+    @classmethod
+    def from_survey(cls, survey: "Survey") -> "MapColouring":
+        labels, pairs, atlas, warnings, notes = survey
+        problem = cls.from_positions(labels, *pairs.T, warnings=warnings, notes=notes)
+        return replace(problem, atlas=atlas)
 
     @classmethod
     def from_positions(

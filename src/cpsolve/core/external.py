@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import resolve_name
 from types import ModuleType
@@ -36,9 +37,15 @@ def external_function(name: str) -> Callable[..., Any]:
 
 @cache
 def _module(file: Path, source: bytes) -> ModuleType:
-    """Run once for each content, and with no bytecode left beside the user's file."""
-    module = ModuleType(f"cpsolve_own_{abs(hash((file, source)))}")
-    module.__file__ = str(file)
+    """Run once for each content. As in a script, modules beside it can be imported."""
+    if str(file.parent) not in sys.path:
+        sys.path.append(str(file.parent))
+    # Under its own name, where that is free, a process that it spawns can import it too.
+    taken = "." in file.stem or file.stem in sys.modules
+    spec = None if taken else find_spec(file.stem)
+    free = spec is not None and spec.origin == str(file)
+    module = ModuleType(file.stem if free else f"cpsolve_own_{abs(hash((file, source)))}")
+    module.__file__, module.__spec__ = str(file), spec if free else None
     sys.modules[module.__name__] = module  # dataclasses and pickle look for it there
     exec(compile(source, file, "exec"), vars(module))
     return module

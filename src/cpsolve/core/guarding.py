@@ -40,12 +40,14 @@ def _normalise(problem: Problem, answer: Answer) -> None:
         if isinstance(answer.solution, Mapping):
             answer.solution = problem.recover(answer.solution)
         audit(problem, answer)
-        answer.stats = json.loads(json.dumps({"nodes": 0, **answer.stats}, default=_as_json))
-        answer.witness = json.loads(json.dumps(answer.witness, default=_as_json))
-        answer.stats["nodes"] = int(answer.stats["nodes"])
+        answer.stats = _as_json({"nodes": 0, **answer.stats})
+        answer.witness = _as_json(answer.witness)
+        answer.stats["nodes"] = min(int(answer.stats["nodes"]), 2**63)
     except (TypeError, ValueError, LookupError, AttributeError, OverflowError) as error:
         raise CheckError(f"it is malformed: {error}") from error
 
 
 def _as_json(value: Any) -> Any:
-    return value.tolist() if hasattr(value, "tolist") else repr(value)
+    """Arrays become lists, NaN becomes null, and anything else that is foreign becomes text."""
+    text = json.dumps(value, default=lambda v: v.tolist() if hasattr(v, "tolist") else repr(v))
+    return json.loads(text, parse_constant=lambda _: None)

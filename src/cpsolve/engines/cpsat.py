@@ -17,6 +17,9 @@ T = TypeVar("T")
 Values = cp_model.CpSolverSolutionCallback
 """Reads the variables of one solution, with `value` and `boolean_value`."""
 
+FOR_CLAUSES = {"linearization_level": 0, "subsolvers": ["no_lp", "quick_restart_no_lp"]}
+"""Parameters for a model of clauses, on which the linear relaxation costs much and proves little."""
+
 # Rough peak cost of one literal of a clause, through presolve and search.
 _BYTES_PER_TERM = 250
 

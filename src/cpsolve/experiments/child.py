@@ -11,6 +11,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any, NoReturn, TextIO
 
 from cpsolve.catalogue import find_solver
@@ -42,14 +43,14 @@ class _WatchedBudget(Budget):
 
     loading_phase = "prepare"
 
-    def __init__(self, job: dict[str, Any], channel: _Channel, may_rehearse: bool) -> None:
-        memory = job["memory_limit"] and int(job["memory_limit"] * _GRACEFUL_SHARE)
+    def __init__(self, order: dict[str, Any], channel: _Channel) -> None:
+        job = order["job"]
         super().__init__(
             job["time_limit"],
             workers=job["workers"],
             seed=job["seed"],
-            memory_limit=memory,
-            observer=_Rehearser(self) if may_rehearse else None,
+            memory_limit=int(order["memory_limit"] * _GRACEFUL_SHARE),
+            observer=_Rehearser(self) if order["may_rehearse"] else None,
             cpsat_parameters=job["parameters"],
         )
         self.channel, self.rehearsing = channel, False
@@ -87,10 +88,12 @@ def _perform(order: dict[str, Any], channel: _Channel) -> dict[str, Any]:
     job, files = order["job"], order["files"]
     own = own_file(job["solver"])
     solver = find_solver(job["puzzle"], f"{files[own[0]]}:{own[1]}" if own else job["solver"])
+    solver = replace(solver, name=job["solver"])
     solver.load()
+    channel.send(elapsed=0, paused=True)
     load = loader(job["recipe"], files, job["puzzle"])
-    cpu_before = _cpu_seconds()
-    budget = _WatchedBudget(job, channel, order["may_rehearse"])
+    channel.send(cpu_before=(cpu_before := _cpu_seconds()))
+    budget = _WatchedBudget(order, channel)
     try:
         with budget.phase("read"):
             problem = load(budget).asking(**job["question"], **job["options"])
@@ -99,7 +102,7 @@ def _perform(order: dict[str, Any], channel: _Channel) -> dict[str, Any]:
         result = unread(solver, budget)
     channel.send(elapsed=budget.elapsed(), paused=True)  # wording a huge answer takes a while
     used = {"cpu_seconds": _cpu_seconds() - cpu_before, "peak_memory": machine.peak_memory()}
-    answer = result.to_dict() | {"solver": job["solver"]}
+    answer = result.to_dict()
     bulky = ("solution", "solutions", "witness")
     return used | {
         "result": {name: value for name, value in answer.items() if name not in bulky},
@@ -119,21 +122,31 @@ def _cpu_seconds() -> float:
 
 def _hold_lifeline() -> None:
     """A process of its own does the waiting where it can, since a solver may never yield."""
-    lifeline = os.dup(0)
+    lifeline, run = os.dup(0), os.getpid()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     if not hasattr(os, "fork"):
-        threading.Thread(target=_end_with, args=[lifeline], daemon=True).start()
-    elif os.fork() == 0:
+        threading.Thread(target=_end_with, args=[lifeline, run], daemon=True).start()
+    elif go_between := os.fork():
+        os.waitpid(go_between, 0)
+    elif os.fork():
+        os._exit(0)  # so that a solver which waits for all its children does not wait for ours
+    else:
         os.close(1)
-        _end_with(lifeline)
+        _end_with(lifeline, run)
 
 
-def _end_with(lifeline: int) -> NoReturn:
-    with suppress(OSError):
+def _end_with(lifeline: int, run: int) -> NoReturn:
+    try:
         os.read(lifeline, 1)
-    if hasattr(os, "killpg"):
-        os.killpg(0, signal.SIGKILL)  # the supervisor gave this run a process group to itself
-    os._exit(1)
+        import psutil
+
+        for descendant in psutil.Process(run).children(recursive=True):
+            with suppress(psutil.Error):
+                descendant.kill()
+    finally:
+        if hasattr(os, "killpg"):
+            os.killpg(0, signal.SIGKILL)  # the supervisor gave this run a process group to itself
+        os._exit(1)
 
 
 def main() -> NoReturn:

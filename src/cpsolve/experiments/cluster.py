@@ -13,6 +13,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import dask
 from distributed import Client, KilledWorker, Reschedule, get_worker
 
 from cpsolve import __version__
@@ -84,34 +85,29 @@ def _on_worker(order: _Order) -> Record:
         for name, path in files.items():
             path.write_bytes(order.contents[name])
         try:
-            return execute(order.job, files, wanted)
+            return execute(order.job, files, wanted, worker.state.nthreads)
         except Abandoned:
             raise Reschedule from None  # in case it is wanted again
 
 
 @contextmanager
 def _connected(address: str) -> Iterator[Any]:
-    logger = logging.getLogger("distributed")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL + 1)
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")
+    # Dask logs a traceback for each trouble that is worded here, even after the client has closed.
+    logging.disable()
+    impatient = {"distributed.comm.timeouts.connect": _CONNECT_SECONDS}
+    with warnings.catch_warnings(), dask.config.set(impatient):
+        warnings.filterwarnings("ignore", "Sending large graph")
+        try:
+            client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise _unreachable(address, str(error).partition("\n")[0]) from None
+        with client:
             try:
-                client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-            except (OSError, ValueError, TypeError, RuntimeError) as error:
-                raise _unreachable(address, str(error)) from None
-            with client:
-                try:
-                    yield client
-                except (OSError, CancelledError) as error:
-                    raise _unreachable(address, f"the connection was lost: {error}") from None
-                except ImportError as error:
-                    raise InputError(
-                        f"{error}; install cpsolve on every machine", address
-                    ) from None
-    finally:
-        logger.setLevel(level)
+                yield client
+            except (OSError, CancelledError):
+                raise _unreachable(address, "the connection was lost") from None
+            except ImportError as error:
+                raise InputError(f"{error}; install cpsolve on every machine", address) from None
 
 
 def _unreachable(address: str, why: str) -> InputError:

@@ -58,6 +58,10 @@ def _maps(table: Table) -> Iterator[Instance]:
     kinds, sizes = table.several("generate", str), table.several("sizes", int)
     if bool(kinds) != bool(sizes):
         raise table.error('`generate` and `sizes` go together: generate = "hex", sizes = [100]')
+    for key in {"instance_seeds"} & set(table.values) if not kinds else ():
+        raise table.error("it goes with `generate`", key)
+    for key in table.given(_READING) if "files" not in table.values else ():
+        raise table.error("it goes with `files`", key)
     for kind, size, seed in product(kinds, sizes, table.several("instance_seeds", int, [0])):
         yield Instance(f"{kind}-{size}-s{seed}{note}", {"generate": [kind, size, seed]} | fix, pins)
 

@@ -20,7 +20,7 @@ def run_locally(runs: Sequence[Run], jobs: int, cancel: threading.Event) -> Outc
         return not (cancel.is_set() or closed.is_set())
 
     def perform(run: Run) -> Record:
-        record = execute(run.job, run.files, wanted)
+        record = execute(run.job, run.files, wanted, jobs)
         run.require_unchanged()
         return record
 

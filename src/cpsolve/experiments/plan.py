@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -18,6 +18,7 @@ from cpsolve.core.registry import Kind, Solver
 from cpsolve.core.text import read_toml
 from cpsolve.experiments.instances import PUZZLES, Instance
 from cpsolve.experiments.loading import loader
+from cpsolve.experiments.probing import require_importable
 from cpsolve.experiments.table import Table
 
 MAX_RUNS = 1_000_000
@@ -48,7 +49,9 @@ class Run:
     def require_unchanged(self) -> None:
         for name, path in self.files.items():
             if content_hash(path) != self.job["files"][name]:
-                raise InputError("it changed during the experiment; run that again", str(path))
+                raise InputError(
+                    "it changed during the experiment; give the same command again", str(path)
+                )
 
 
 @dataclass(frozen=True)
@@ -90,12 +93,12 @@ def validate(runs: Iterable[Run]) -> Iterator[str]:
 class _Planner:
     def __init__(self) -> None:
         self.runs: dict[tuple[Any, ...], Run] = {}
-        self._hash = cache(content_hash)
+        self._hash, self._probe = cache(content_hash), cache(require_importable)
         self._repeats: Counter[str] = Counter()
         self._meanings: dict[tuple[str, ...], Any] = {}
 
     def add(self, table: Table, limits: _Limits) -> None:
-        name = table.one("puzzle", str, "")
+        name = table.text("puzzle")
         name = "colour" if name == "color" else name
         if name not in PUZZLES:
             raise table.error(unknown_name("puzzle", name, PUZZLES))
@@ -121,8 +124,8 @@ class _Planner:
     def _drafts(self, puzzle: str, table: Table, entry: Table, limits: _Limits) -> Iterator[Run]:
         """One solver's runs, a seed each, with the instance still to be filled in."""
         kinds = PUZZLES[puzzle]
-        given = entry.one("solver", str, "")
-        solver, name, files = _solver(puzzle, given, entry)
+        given = entry.text("solver")
+        solver, name, files = _solver(puzzle, given, entry, self._probe)
         kind = entry.one("kind", str, solver.kind)
         if kind not in get_args(Kind):
             raise entry.error(unknown_name("kind", kind, get_args(Kind)))
@@ -138,7 +141,10 @@ class _Planner:
             "workers": limits.workers,
             "files": self._hashes(files, entry),
         }
-        section, label = table.one("name", str, puzzle), entry.one("label", str, given)
+        section, label = table.text("name", puzzle), entry.text("label", given)
+        meaning = (name, job["files"], job["parameters"], kind)
+        if self._meanings.setdefault((section, "label", label), meaning) != meaning:
+            raise entry.error(f"{label!r} stands for two solvers; give each its own `label`")
         for seed in limits.seeds:
             yield Run(job | {"seed": seed}, files, section, "", label, kind, entry)
 
@@ -171,7 +177,9 @@ class _Planner:
             raise table.error(error) from None
 
 
-def _solver(puzzle: str, given: str, entry: Table) -> tuple[Solver, str, dict[str, Path]]:
+def _solver(
+    puzzle: str, given: str, entry: Table, probe: Callable[[str], None]
+) -> tuple[Solver, str, dict[str, Path]]:
     """The solver, its name in a job, and its file if it has one to send."""
     name, files = given, {}
     if own := own_file(given):
@@ -180,7 +188,7 @@ def _solver(puzzle: str, given: str, entry: Table) -> tuple[Solver, str, dict[st
     try:
         solver = find_solver(puzzle, given)
         if solver.external:
-            solver.load()
+            probe(str(solver.function))
     except InputError as error:
         raise entry.error(error) from None
     return solver, name, files

@@ -21,7 +21,17 @@ FORMAT = 1
 OUTCOMES = ("finished", "timeout", "memory", "crash", "wrong", "unsupported")
 
 Record = dict[str, Any]
-_RECORD_FIELDS = {"job", "seconds", "cpu_seconds", "peak_memory", "versions", "machine", "started"}
+_RECORD = {
+    **dict.fromkeys(("seconds", "cpu_seconds", "peak_memory"), int | float),
+    "job": {
+        **dict.fromkeys(("puzzle", "instance_hash"), str),
+        **dict.fromkeys(("seed", "workers"), int),
+        **dict.fromkeys(("time_limit", "memory_limit"), int | float | None),
+        **dict.fromkeys(("question", "options", "parameters"), dict),
+    },
+    "versions": {"cpsolve": str},
+    "machine": {"host": str, "system": str, "processor": str, "cores": int, "memory": int},
+}
 _NAMES = ("key", "section", "instance", "label", "kind")
 
 
@@ -85,7 +95,7 @@ class Store:
         if not path.exists():
             return None
         record = _read(path) or {}
-        if record.get("outcome") in OUTCOMES and record.keys() >= _RECORD_FIELDS:
+        if record.get("outcome") in OUTCOMES and _has_shape(record, _RECORD):
             return record
         self.damaged.append(path)
         return None
@@ -95,6 +105,14 @@ class Store:
 
     def _path(self, key: str) -> Path:
         return self.folder / "runs" / f"{key}.json"
+
+
+def _has_shape(value: Any, shape: Any) -> bool:
+    if not isinstance(shape, dict):
+        return isinstance(value, shape)
+    return isinstance(value, dict) and all(
+        name in value and _has_shape(value[name], inner) for name, inner in shape.items()
+    )
 
 
 def _read(path: Path) -> Record | None:

@@ -42,6 +42,13 @@ class Table:
     def one(self, key: str, kinds: Kinds, default: Any = None) -> Any:
         return self._checked(key, self.values[key], kinds) if key in self.values else default
 
+    def text(self, key: str, default: str | None = None) -> str:
+        if (text := self.one(key, str, default)) is None:
+            raise self.error(f"the key {key} is missing")
+        if not text.strip():
+            raise self.error("it is empty", key)
+        return str(text)
+
     def given(self, kinds: Mapping[str, Kinds]) -> dict[str, Any]:
         return {key: self.one(key, kinds[key]) for key in kinds if key in self.values}
 

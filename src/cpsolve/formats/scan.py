@@ -12,7 +12,8 @@ import numpy as np
 
 from cpsolve.core.budget import Budget
 from cpsolve.core.threads import run_watched
-from cpsolve.engines.kernels import Array, Runner, kernel, prefetch
+from cpsolve.engines.kernels import Array, kernel, prefetch
+from cpsolve.engines.runner import Runner
 from cpsolve.formats.mentions import NOBODY, Mentions
 
 # Below this size the plain readers are done before numba would have loaded.

@@ -10,7 +10,8 @@ from contextlib import suppress
 import numpy as np
 
 from cpsolve.core.budget import Stopped
-from cpsolve.engines.kernels import Array, Runner, is_set, kernel, take_ticket, trailing_zeros
+from cpsolve.engines.kernels import Array, is_set, kernel, take_ticket, trailing_zeros
+from cpsolve.engines.runner import Runner
 from cpsolve.queens.symmetry import Square
 
 _TAKEN, _RISING, _FALLING, _TO_TRY = range(4)

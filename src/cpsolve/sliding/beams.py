@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cpsolve.engines.kernels import Array, Runner, is_set, kernel, prefetch
+from cpsolve.engines.kernels import Array, is_set, kernel, prefetch
+from cpsolve.engines.runner import Runner
 from cpsolve.sliding.frame import Frame, neighbours
 
 _SCORES = 1 << 12

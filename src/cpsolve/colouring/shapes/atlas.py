@@ -1,15 +1,14 @@
 """From features to a map: repair them, merge them if asked, and find their borders."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from cpsolve.colouring.problem import MapColouring
 from cpsolve.colouring.shapes.borders import Geometries, find_borders
 from cpsolve.colouring.shapes.contact import Contact
 from cpsolve.core.budget import Budget
@@ -53,7 +52,17 @@ class Atlas:
         return np.asarray(shapely.area(shapes), np.float64)
 
 
-def polygon_map(
+class Survey(NamedTuple):
+    """What the shapes say: the regions, which of them border, and what to tell the user."""
+
+    labels: list[Hashable]
+    pairs: NDArray[np.integer]
+    atlas: Atlas
+    warnings: list[str]
+    notes: list[str]
+
+
+def survey(
     geometries: Geometries,
     labels: Sequence[Hashable],
     contact: Contact,
@@ -62,7 +71,7 @@ def polygon_map(
     crs: Any = None,
     source: Any = None,
     order: Sequence[Hashable] | None = None,
-) -> MapColouring:
+) -> Survey:
     """Features with the same label become one region. `order` lists the regions for the output."""
     warnings: list[str] = []
     shapes = _repaired(geometries, labels, warnings)
@@ -87,8 +96,7 @@ def polygon_map(
         )
         if value
     ]
-    problem = MapColouring.from_positions(regions, *pairs.T, warnings=warnings, notes=notes)
-    return replace(problem, atlas=atlas)
+    return Survey(regions, pairs, atlas, warnings, notes)
 
 
 def _repaired(

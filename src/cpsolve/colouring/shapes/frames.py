@@ -1,18 +1,17 @@
-"""Maps from GeoPandas frames."""
+"""Survey a GeoPandas frame."""
 
 from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 
-from cpsolve.colouring.problem import MapColouring
-from cpsolve.colouring.shapes.atlas import polygon_map
+from cpsolve.colouring.shapes.atlas import Survey, survey
 from cpsolve.colouring.shapes.contact import Contact
 from cpsolve.core.budget import Budget
 from cpsolve.core.errors import InputError, unknown_name
 
 
-def frame_map(frame: Any, contact: Contact, dissolve: Hashable | None) -> MapColouring:
+def survey_frame(frame: Any, contact: Contact, dissolve: Hashable | None) -> Survey:
     if not hasattr(frame, "geometry") or not hasattr(frame, "crs"):
         raise InputError(f"expected a GeoDataFrame with geometry, not {type(frame).__name__}")
     if dissolve is None:
@@ -27,6 +26,6 @@ def frame_map(frame: Any, contact: Contact, dissolve: Hashable | None) -> MapCol
         raise InputError(f"the column {dissolve} has missing values; fill them before dissolving")
     else:
         labels = frame[dissolve].tolist()
-    return polygon_map(
+    return survey(
         np.array(frame.geometry.array, object), labels, contact, Budget(None), crs=frame.crs
     )

@@ -1,5 +1,6 @@
 """The tuned path. Its parts, and the schedule that runs them, are in `colouring.tuned`."""
 
+import math
 from contextlib import suppress
 from typing import Any
 
@@ -38,4 +39,4 @@ def improve(
     if problem.allowed:
         pinned.improve(problem, budget, best, stats, unpinned)
     else:
-        unpinned(problem, budget, best, stats)
+        unpinned(problem, budget, best, stats, math.inf)

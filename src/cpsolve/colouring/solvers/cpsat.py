@@ -9,12 +9,9 @@ from cpsolve.colouring.best import Best
 from cpsolve.colouring.problem import MapColouring
 from cpsolve.core.budget import Budget, Stopped
 from cpsolve.core.result import Answer
-from cpsolve.engines.cpsat import Engine
+from cpsolve.engines.cpsat import FOR_CLAUSES, Engine
 from cpsolve_models import colouring_cpsat, colouring_cpsat_hybrid, colouring_cpsat_order
 from cpsolve_models.colouring_start import clique_and_palette, groups_covering
-
-# The models are nearly all clauses, on which the linear relaxation costs much and proves little.
-PARAMETERS = {"linearization_level": 0, "subsolvers": ["no_lp", "quick_restart_no_lp"]}
 
 
 def run_model(
@@ -51,7 +48,7 @@ def run_model(
         model,
         lambda values: best.offer(list(map(values.value, colours))),
         on_bound=prove,
-        parameters=PARAMETERS,
+        parameters=FOR_CLAUSES,
     )
     if outcome.impossible:
         best.rule_out(at_most, ample=at_most == palette)

@@ -23,7 +23,14 @@ def solve(problem: MapColouring, budget: Budget) -> Answer:
     return auto.solve(problem, budget, improve)
 
 
-def improve(problem: MapColouring, budget: Budget, best: Best, stats: dict[str, Any]) -> None:
+def improve(
+    problem: MapColouring,
+    budget: Budget,
+    best: Best,
+    stats: dict[str, Any],
+    allowance: float = 0,
+) -> None:
+    """It has no other work to turn to, so it goes by its own patience and not by `allowance`."""
     board = schedule.first_steps(problem, budget, best, stats, kempe=False)
     if board is None:
         return

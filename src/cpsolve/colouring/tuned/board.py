@@ -14,7 +14,8 @@ from cpsolve.colouring.tuned.graph import Graph, renumbered
 from cpsolve.colouring.tuned.greedy import first_fit
 from cpsolve.colouring.tuned.peel import Peeled
 from cpsolve.colouring.tuned.reducing import Reduced, reduce
-from cpsolve.engines.kernels import Array, Runner
+from cpsolve.engines.kernels import Array
+from cpsolve.engines.runner import Runner
 
 _QUESTIONS_KEPT = 4
 

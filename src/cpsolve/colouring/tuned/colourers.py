@@ -11,8 +11,9 @@ from cpsolve.colouring.tuned.graph import Graph
 from cpsolve.colouring.tuned.local import iterated_greedy, tabu
 from cpsolve.colouring.tuned.local.memetic import Memetic
 from cpsolve.colouring.tuned.local.weighting import Weighting
-from cpsolve.colouring.tuned.portfolio import Member
-from cpsolve.engines.kernels import Array, Runner, random_state
+from cpsolve.colouring.tuned.portfolio import IDLE, Member
+from cpsolve.engines.kernels import Array, random_state
+from cpsolve.engines.runner import Runner
 
 _FIRST_PROBE_PER_BORDER_END = 3000
 _PROBE_GROWTH = 1.2
@@ -57,7 +58,9 @@ def descend(board: Board, name: str, method: Method, random: Array) -> Iterator[
     """Aim one colour below the best colouring, starting from it."""
     while piece := board.next_piece(board.best.next_count):
         if method is not Weighting and not tabu.fits(piece.graph, piece.colours):
-            return
+            while piece.is_open:
+                yield IDLE
+            continue
         search = method(board.run, piece.graph, piece.colours, random)
         search.begin(_largest_classes(board, piece))
         yield from _pursue(board, piece, search, name)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from cpsolve.colouring.tuned.graph import Graph
-from cpsolve.engines.kernels import Array, Runner, kernel
+from cpsolve.engines.kernels import Array, kernel
+from cpsolve.engines.runner import Runner
 
 
 @dataclass(frozen=True)

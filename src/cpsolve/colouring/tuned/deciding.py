@@ -9,6 +9,7 @@ import numpy as np
 from cpsolve.colouring.tuned.board import Board, Piece
 from cpsolve.colouring.tuned.graph import Graph, renumbered
 from cpsolve.colouring.tuned.kempe import is_like_a_map, kempe_colouring
+from cpsolve.colouring.tuned.portfolio import IDLE
 from cpsolve.engines.kernels import Array, random_state
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 FIRST_EFFORT = 300_000_000
 _GROWTH = 2.5
+_MOST_EFFORT = 10**17
 _KEMPE_RETRIES = 3
 _SMALLEST_PATCH = 100
 _LARGEST_PATCH = 2000
@@ -37,7 +39,8 @@ class Decider:
                 return
             self.attempt(piece, effort)
             if piece.is_open:
-                effort, failures = int(effort * _GROWTH), failures + 1
+                effort, failures = min(int(effort * _GROWTH), _MOST_EFFORT), failures + 1
+                yield IDLE  # the model may be too large for any try
 
     def attempt(self, piece: Piece, effort: int) -> None:
         run, graph = self._board.run, piece.graph

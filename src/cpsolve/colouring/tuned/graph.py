@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cpsolve.engines.kernels import Array, Runner, kernel, prefetch
+from cpsolve.engines.kernels import Array, kernel, prefetch
+from cpsolve.engines.runner import Runner
 
 _LOOK_AHEAD = 16
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from cpsolve.colouring.tuned.graph import Graph
-from cpsolve.engines.kernels import Array, Runner, kernel
+from cpsolve.engines.kernels import Array, kernel
+from cpsolve.engines.runner import Runner
 
 _ALL_THREE = 0b1110
 

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cpsolve.colouring.tuned.graph import Graph
-from cpsolve.engines.kernels import Array, Runner, is_set, kernel, random_below, trailing_zeros
+from cpsolve.engines.kernels import Array, is_set, kernel, random_below, trailing_zeros
+from cpsolve.engines.runner import Runner
 
 _MOST_MEAN_NEIGHBOURS = 10
 _LOWEST_CAP = 16

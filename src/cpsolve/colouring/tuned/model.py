@@ -4,7 +4,6 @@ from contextlib import suppress
 
 import numpy as np
 
-from cpsolve.colouring.solvers.cpsat import PARAMETERS
 from cpsolve.colouring.tuned.board import Board, Piece
 from cpsolve.colouring.tuned.bounds.clique_tabu import CliqueTabu
 from cpsolve.colouring.tuned.bounds.cliques import large_clique
@@ -12,7 +11,7 @@ from cpsolve.colouring.tuned.graph import Graph, renumbered
 from cpsolve.colouring.tuned.greedy import first_fit
 from cpsolve.colouring.tuned.peel import peel
 from cpsolve.core.budget import Errand, Stopped
-from cpsolve.engines.cpsat import Engine
+from cpsolve.engines.cpsat import FOR_CLAUSES, Engine
 from cpsolve.engines.kernels import Array, random_state
 from cpsolve_models.colouring_cpsat import minimum_colouring
 from cpsolve_models.colouring_start import groups_covering
@@ -56,7 +55,7 @@ class Model:
         board, budget, colours = self._board, self._board.run.budget, piece.colours
         workers = max(1, budget.workers // _WORKERS_PER_MODEL_WORKER)
         engine = Engine(Errand(budget, lambda: not piece.is_open, workers))
-        parameters = PARAMETERS | {
+        parameters = FOR_CLAUSES | {
             "max_deterministic_time": effort / _EFFORT_PER_DETERMINISTIC_SECOND,
             "random_seed": (budget.seed + board.stats["models"]) % 2**31,
         }

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from cpsolve.colouring.tuned.graph import Graph, renumbered
-from cpsolve.engines.kernels import Array, Runner, kernel, prefetch
+from cpsolve.engines.kernels import Array, kernel, prefetch
+from cpsolve.engines.runner import Runner
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ that. So the k colours become k extra regions that all border each other, and a 
 borders those that it may not take. On that map every tool is sound again.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -18,43 +19,53 @@ from cpsolve.colouring.tuned.greedy import first_fit
 from cpsolve.core.budget import Budget
 from cpsolve.engines.kernels import Array
 
-Schedule = Callable[[MapColouring, Budget, Best, dict[str, Any]], None]
-"""Settles a map without pins, or raises `Stopped`."""
+Schedule = Callable[[MapColouring, Budget, Best, dict[str, Any], float], None]
+"""Works on a map without pins, for up to an allowance of effort."""
+
+_FIRST_ALLOWANCE = 300_000_000
+_ALLOWANCE_GROWTH = 3
 
 
 def improve(
     problem: MapColouring, budget: Budget, best: Best, stats: dict[str, Any], settle: Schedule
 ) -> None:
-    def with_colours(part: MapColouring, colours: int) -> tuple[Array | None, str | None]:
+    def ask(part: MapColouring, known: Best, colours: int, allowance: float) -> None:
         widened = _widened(part, colours)
         found = Best(widened)
         found.prove(colours, "clique", range(part.regions, widened.regions))
-        settle(widened, budget, found, stats)
-        if found.colouring is None or found.bound > colours:
-            return None, found.bound_by
-        return _in_real_colours(found.colouring, colours), found.colouring_by
+        if known.colouring is not None:
+            found.offer(np.concatenate([known.colouring, np.arange(1, colours + 1)]))
+        settle(widened, budget, found, stats, allowance)
+        if found.bound > colours:
+            known.prove(colours + 1, by=found.bound_by)
+        elif found.settled and found.colouring is not None:
+            known.offer(_in_real_colours(found.colouring, colours), found.colouring_by)
 
     # Unpinned regions can always take new colours, so only the pinned can make the map impossible.
     pinned = np.array(sorted(problem.allowed), np.int32)
-    begun, _ = with_colours(problem.part(pinned), problem.highest_pin)
-    if begun is None:
+    begun = Best(only_pinned := problem.part(pinned))
+    ask(only_pinned, begun, problem.highest_pin, math.inf)
+    if begun.colouring is None:
         best.impossible = True
         return
-    best.offer(_completed(problem, pinned, begun, budget), "greedy")
+    best.offer(_completed(problem, pinned, begun.colouring, budget), "greedy")
 
+    # Every bound of the map without its pins holds with them.
     unpinned = problem.asking(fix=None, colours=None)
     without_pins = Best(unpinned)
     schedule.first_steps(unpinned, budget, without_pins, stats, kempe=False)
-    if witness := without_pins.witness:
-        best.prove(without_pins.bound, witness["kind"], witness["regions"])
+    best.adopt_bound(without_pins)
 
+    allowance = _FIRST_ALLOWANCE
     while not best.settled:
         colours = best.next_count
-        colouring, by = with_colours(problem, colours)
-        if colouring is None:
-            best.prove(colours + 1, by=by)
-        else:
-            best.offer(colouring, by)
+        ask(problem, best, colours, allowance)
+        if not best.settled and best.next_count == colours:
+            try:
+                settle(unpinned, budget, without_pins, stats, allowance)
+            finally:
+                best.adopt_bound(without_pins)
+            allowance *= _ALLOWANCE_GROWTH
 
 
 def _widened(problem: MapColouring, colours: int) -> MapColouring:

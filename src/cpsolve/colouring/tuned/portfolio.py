@@ -4,6 +4,7 @@ Turns go by effort, not by the clock: a member counts its own steps, scaled to a
 each. So with one worker the order of the turns, and the answer, follow from the seed alone.
 """
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -12,14 +13,17 @@ from dataclasses import dataclass
 
 from cpsolve.core.budget import Stopped
 from cpsolve.core.threads import run_watched
-from cpsolve.engines.kernels import Runner
+from cpsolve.engines.runner import Runner
 
 FAVOUR = 3
+IDLE = 50_000_001
+"""What a member yields while it has nothing to do."""
 _LEAST_CHARGE = 500_000
 _PAUSE_SECONDS = 0.01
+_IDLE_SECONDS = 0.001
 
 
-@dataclass
+@dataclass(eq=False)
 class Member:
     name: str
     share: float
@@ -30,8 +34,8 @@ class Member:
     charged: float = 0
 
 
-def play(members: Sequence[Member], run: Runner) -> None:
-    """Run until the members have all ended, or the budget does."""
+def play(members: Sequence[Member], run: Runner, allowance: float = math.inf) -> None:
+    """Run until the budget ends, or each member has ended or been charged `allowance`."""
     budget, waiting, lock = run.budget, list(members), threading.Lock()
 
     def lane() -> None:
@@ -40,12 +44,15 @@ def play(members: Sequence[Member], run: Runner) -> None:
                 time.sleep(_PAUSE_SECONDS)
                 continue
             with lock:
-                if not waiting:
+                member = min(waiting, key=lambda each: each.charged, default=None)
+                if member is None or member.charged > allowance:
                     return
-                member = waiting.pop(min(range(len(waiting)), key=lambda i: waiting[i].charged))
+                waiting.remove(member)
             with suppress(StopIteration, Stopped):
                 effort = max(next(member.work), _LEAST_CHARGE)
                 member.charged += effort / member.share / (FAVOUR if member.favoured() else 1)
+                if effort == IDLE:
+                    time.sleep(_IDLE_SECONDS)
                 with lock:
                     waiting.append(member)
 

@@ -1,5 +1,6 @@
 """The portfolio's members that raise the bound. They work on what is left at the bound's count."""
 
+from collections import deque
 from collections.abc import Iterator
 from functools import partial
 from itertools import count
@@ -13,7 +14,7 @@ from cpsolve.colouring.tuned.bounds.clique_tree import CliqueTree
 from cpsolve.colouring.tuned.bounds.mycielski import Mycielski
 from cpsolve.colouring.tuned.deciding import Decider
 from cpsolve.colouring.tuned.graph import Graph, renumbered
-from cpsolve.colouring.tuned.portfolio import FAVOUR, Member
+from cpsolve.colouring.tuned.portfolio import FAVOUR, IDLE, Member
 from cpsolve.engines.kernels import random_state
 
 # These methods hold a cell for every two regions.
@@ -27,7 +28,7 @@ _HIGHEST_BASE = 16
 
 _CLIQUE_WALKS, _CLIQUE_STEPS = 20, 3000
 _TOWER_EFFORT = 1_000_000_000
-_IDLE = 50_000_000
+_PIECES_AT_ONCE = 6
 
 
 def provers(board: Board) -> list[Member]:
@@ -65,33 +66,41 @@ def cliques(board: Board) -> Iterator[int]:
 
 
 def towers(board: Board, allowed: int) -> Iterator[int]:
-    """Spend up to `allowed` on the Mycielski bound, and again whenever the bound has risen."""
-    while piece := _at_the_bound(board):
-        if piece.graph.size > _MOST_FOR_TOWERS or board.best.bound > _HIGHEST_BASE:
-            return
-        search, charged = Mycielski(piece.graph, Random(board.run.budget.seed)), 0
-        while piece.is_open:
-            if charged > min(allowed, 100_000 * piece.graph.size**2):
-                return
-            colours, clique, regions = search.attempt()
-            if colours == clique:
-                board.prove(colours, "clique", "clique", piece.regions[regions])
-            else:
-                board.prove(colours, "mycielski", "mycielski", piece.regions[regions], base=clique)
-            yield search.effort - charged
-            charged = search.effort
+    """Spend up to `allowed` on each piece. If that raised the bound, begin again on what is left."""
+    bound = None
+    while bound != board.best.bound and board.best.bound <= _HIGHEST_BASE:
+        bound = board.best.bound
+        for piece in _at_the_bound(board):
+            if piece.graph.size <= _MOST_FOR_TOWERS:
+                yield from _tower(board, piece, min(allowed, 100_000 * piece.graph.size**2))
+
+
+def _tower(board: Board, piece: Piece, allowed: int) -> Iterator[int]:
+    search, charged = Mycielski(piece.graph, Random(board.run.budget.seed)), 0
+    while piece.is_open and charged <= allowed:
+        colours, clique, regions = search.attempt()
+        if colours == clique:
+            board.prove(colours, "clique", "clique", piece.regions[regions])
+        else:
+            board.prove(colours, "mycielski", "mycielski", piece.regions[regions], base=clique)
+        yield search.effort - charged
+        charged = search.effort
 
 
 def fractions(board: Board) -> Iterator[int]:
-    """Start afresh from each better colouring."""
-    while piece := _at_the_bound(board):
-        colours = board.best.colours
-        work = _fraction(board, piece) if _suits_fractions(piece.graph) else iter(())
-        yield 250 * len(piece.graph.neighbours)  # paid ahead, while colourings come fast
-        while board.best.colours == colours and (effort := next(work, None)) is not None:
-            yield effort
-        while board.best.colours == colours and piece.is_open:
-            yield _IDLE
+    """The pieces take turns. Each better colouring is a better start, so then all begin afresh."""
+    while pieces := _at_the_bound(board):
+        colours, suited = board.best.colours, [p for p in pieces if _suits_fractions(p.graph)]
+        works = deque(_fraction(board, piece) for piece in suited)
+        # Paid ahead, so that little is begun while colourings still come fast.
+        yield 250 * sum(len(piece.graph.neighbours) for piece in suited)
+        while board.best.colours == colours and (works or all(p.is_open for p in pieces)):
+            effort = next(works[0], None) if works else IDLE
+            if effort is None:
+                works.popleft()
+            else:
+                works.rotate()
+                yield effort
 
 
 def _fraction(board: Board, piece: Piece) -> Iterator[int]:
@@ -117,5 +126,8 @@ def _suits_fractions(graph: Graph) -> bool:
     return dense and graph.size <= _MOST_FOR_FRACTIONS
 
 
-def _at_the_bound(board: Board) -> Piece | None:
-    return board.next_piece(board.best.target)
+def _at_the_bound(board: Board) -> list[Piece]:
+    """The few smallest pieces, and the few largest."""
+    turns = range(-_PIECES_AT_ONCE // 2, _PIECES_AT_ONCE // 2)
+    pieces = (board.next_piece(board.best.target, turn) for turn in turns)
+    return sorted(dict.fromkeys(filter(None, pieces)), key=lambda piece: len(piece.regions))

@@ -12,7 +12,8 @@ import numpy as np
 
 from cpsolve.colouring.tuned.graph import Graph, renumbered
 from cpsolve.colouring.tuned.greedy import first_fit
-from cpsolve.engines.kernels import Array, Runner, kernel
+from cpsolve.engines.kernels import Array, kernel
+from cpsolve.engines.runner import Runner
 
 # Beyond these, dominated regions are no longer looked for, which only leaves more to colour.
 _MOST_REGIONS = 8000

@@ -1,5 +1,6 @@
 """For a map without pins: cheap steps first, then a portfolio of methods for what is left."""
 
+import math
 from collections import deque
 from typing import Any
 
@@ -20,21 +21,30 @@ from cpsolve.colouring.tuned.peel import peel
 from cpsolve.colouring.tuned.portfolio import play
 from cpsolve.colouring.tuned.provers import provers, towers
 from cpsolve.core.budget import Budget, Errand
-from cpsolve.engines.kernels import DirectRunner, Runner, random_state
+from cpsolve.engines.kernels import random_state
+from cpsolve.engines.runner import DirectRunner, Runner
 
 # Below this many regions and borders, plain Python is done before numba would have loaded.
 COMPILE_FROM = 100_000
 _DENSE_BORDER_COST = 15
 _WORKERS_PER_TEAM = 5
+_BRIEF_MODELS = 2
 _FIRST_TOWER_EFFORT = 50_000_000
 
 
-def improve(problem: MapColouring, budget: Budget, best: Best, stats: dict[str, Any]) -> None:
-    """Work on `best` until it is settled, or raise `Stopped`."""
+def improve(
+    problem: MapColouring,
+    budget: Budget,
+    best: Best,
+    stats: dict[str, Any],
+    allowance: float = math.inf,
+) -> None:
+    """Work until `best` is settled or the portfolio has spent `allowance`; or raise `Stopped`."""
     board = first_steps(problem, budget, best, stats)
     if board is None:
         return
-    if not board.run.compiled or is_like_a_map(board.peeled.graph):
+    small = not board.run.compiled and stats["models"] < _BRIEF_MODELS
+    if small or is_like_a_map(board.peeled.graph):
         _brief_try(board)
     if not best.settled:
         hand_to_portfolio(board, compiled=True)
@@ -42,6 +52,7 @@ def improve(problem: MapColouring, budget: Budget, best: Best, stats: dict[str, 
         play(
             [*provers(board), *(m for team in teams for m in colourers(board, team))],
             board.run,
+            allowance,
         )
     if not best.settled:
         budget.check()

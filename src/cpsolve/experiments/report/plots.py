@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from itertools import cycle
 from statistics import fmean
+from textwrap import wrap
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
@@ -17,7 +18,7 @@ from cpsolve.experiments.report.sections import Section, grouped
 # Shorter times are noise, and a logarithmic axis has no zero.
 _SHORTEST = 0.001
 _MOST_MARKERS = 40
-_LONGEST_LABEL = 40
+_LABEL_WIDTH = 36
 _COLOURS = [colour for colour in pictures.PALETTE if colour != "#f0e442"]  # too pale for a line
 _DASHES = {"declarative": "-", "hand-written": "--", "hybrid": ":"}
 
@@ -29,12 +30,7 @@ class Plot(NamedTuple):
 
 
 def plots(section: Section) -> Iterator[Plot]:
-    for name, draw in (
-        ("cactus", _cactus),
-        ("profile", _profile),
-        ("size", _against_size),
-        ("scatter", _declarative_against_hand_written),
-    ):
+    for name, draw in PLOTS.items():
         figure, axes = pictures.canvas(6.4, 3.8)
         draw(axes, section)
         axes.set_title(pictures.literal(section.name), loc="left")
@@ -74,6 +70,8 @@ def _profile(axes: Axes, section: Section) -> None:
         shares = [done / max(len(tasks), 1) for done in range(len(ratios[solver]) + 1)]
         steps = [1, *ratios[solver], widest]
         axes.step(steps, [*shares, shares[-1]], where="post", markevery=[-1], **style)
+    if not tasks:
+        axes.text(0.05, 0.9, "no run is common to all the solvers", transform=axes.transAxes)
     axes.set(xlabel="times the fastest", ylabel=f"share of {len(tasks):,} runs", ylim=(-0.03, 1.03))
     _finish(axes, section, "x")
 
@@ -126,7 +124,10 @@ def _styles(section: Section) -> Iterator[tuple[str, dict[str, Any]]]:
 def _finish(axes: Axes, section: Section, logarithmic: str) -> None:
     _logarithmic(axes, logarithmic)
     # Labels are passed here, since matplotlib hides a line whose own begins with an underscore.
-    labels = [pictures.literal(solver[:_LONGEST_LABEL]) for solver in section.by_solver]
+    labels = [
+        "\n".join(map(pictures.literal, wrap(solver, _LABEL_WIDTH, max_lines=4)))
+        for solver in section.by_solver
+    ]
     axes.figure.legend(axes.lines, labels, loc="outside right upper", frameon=False, fontsize=9)
 
 
@@ -137,3 +138,11 @@ def _logarithmic(axes: Axes, which: str) -> None:
             axes.set(**{f"{name}scale": "log"})
             axis.set_major_formatter("{x:g}")
             axis.set_minor_formatter(NullFormatter())
+
+
+PLOTS = {
+    "cactus": _cactus,
+    "profile": _profile,
+    "size": _against_size,
+    "scatter": _declarative_against_hand_written,
+}

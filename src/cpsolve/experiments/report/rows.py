@@ -1,14 +1,9 @@
 """One tidy row for each finished run."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cpsolve.comparing import contradictions
-from cpsolve.core.result import Result
 from cpsolve.experiments.store import Record
-
-_PENALTY = 2
 
 
 @dataclass(frozen=True)
@@ -33,6 +28,7 @@ class Row:
     par2: float
     count_at_least: int | None
     nodes: int | None
+    prepare_seconds: float | None
     cpu_seconds: float
     peak_memory: int
     size: int | None
@@ -49,6 +45,10 @@ class Row:
     key: str
     host: str
     version: str
+
+
+def penalty(time_limit: float | None) -> float:
+    return 2 * (time_limit or float("inf"))
 
 
 def row_of(names: dict[str, str], record: Record) -> Row:
@@ -77,7 +77,8 @@ def row_of(names: dict[str, str], record: Record) -> Row:
         stopped_by=stopped_by,
         solved=solved,
         proved=proved,
-        par2=record["seconds"] if proved else _PENALTY * (job["time_limit"] or float("inf")),
+        par2=record["seconds"] if proved else penalty(job["time_limit"]),
+        prepare_seconds=result.get("seconds", {}).get("prepare"),
         nodes=nodes if isinstance(nodes, int) else None,
         size=_size(job["puzzle"], result),
         error=record.get("error", ""),
@@ -95,26 +96,3 @@ def _size(puzzle: str, result: Record) -> int | None:
     if puzzle == "river":
         return sum(problem.get("travellers", {}).values()) or None
     return result.get("bound") if puzzle == "slide" else problem.get("regions", problem.get("n"))
-
-
-def disagreements(rows: Sequence[Row]) -> Iterator[str]:
-    """Wrong answers, and claims about one question that cannot both be true."""
-    claims: dict[tuple[str, str], dict[tuple[Any, ...], Row]] = {}
-    for row in rows:
-        if row.outcome == "wrong":
-            yield f"{row.instance}: {row.solver}, seed {row.seed}: {row.error}"
-        claim = (row.solver, row.status, row.objective, row.bound, row.count, row.count_at_least)
-        claims.setdefault((row.instance_hash, repr(row.question)), {}).setdefault(claim, row)
-    for distinct in claims.values():
-        instance = next(iter(distinct.values())).instance
-        for contradiction in contradictions(list(map(_as_result, distinct.values()))):
-            yield f"{instance}: {contradiction}"
-
-
-def _as_result(row: Row) -> Result:
-    claims = ("puzzle", "status", "objective", "bound", "count", "count_at_least")
-    return Result(
-        solver=f"{row.solver} (seed {row.seed})",
-        plain_solution=() if row.status in ("optimal", "feasible") else None,
-        **{name: getattr(row, name) for name in claims},
-    )

@@ -67,10 +67,12 @@ class Section:
     def caution(self) -> str:
         """Why its solvers' totals cannot be set side by side, if they cannot."""
         tasks = {
-            frozenset((row.instance, row.time_limit) for row in rows)
+            frozenset((r.instance, r.seed, r.time_limit, r.memory_limit) for r in rows)
             for rows in self.by_solver.values()
         }
-        return "These solvers did not all run the same instances and limits." * (len(tasks) > 1)
+        return "These solvers did not all run the same instances, seeds and limits." * (
+            len(tasks) > 1
+        )
 
     def summary(self) -> list[list[str]]:
         return [_summary(solver, rows) for solver, rows in self.by_solver.items()]
@@ -90,13 +92,14 @@ def seconds(value: float) -> str:
 
 
 def _summary(solver: str, rows: list[Row]) -> list[str]:
-    seeds = grouped(rows, lambda row: row.seed).values()
+    seeds = list(grouped(rows, lambda row: row.seed).values())
+    seeds = [runs for runs in seeds if len(runs) == max(map(len, seeds))]  # only like with like
     par2 = [fmean(row.par2 for row in runs) for runs in seeds]
     proved = [sum(row.proved for row in runs) for runs in seeds]
     counts = [
         len(rows),
         sum(row.solved for row in rows),
-        sum(proved),
+        sum(row.proved for row in rows),
         sum(row.outcome == "timeout" for row in rows),
         sum(row.outcome == "memory" for row in rows),
         sum(row.outcome in ("crash", "wrong", "unsupported") for row in rows),

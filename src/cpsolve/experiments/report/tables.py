@@ -57,8 +57,8 @@ def as_latex(sections: Sequence[Section], notes: Sequence[str]) -> Iterator[str]
     def line(row: Sequence[str]) -> str:
         return " & ".join(map(text, row)) + " \\\\\n"
 
-    yield "% Needs the packages booktabs and graphicx.\n"
-    yield from (f"% {printable(note)}\n" for note in notes)
+    yield "% Needs the packages booktabs and graphicx, and LuaLaTeX for text beyond Latin.\n"
+    yield from (f"\\noindent\\textbf{{Note:}} {text(note)}\n\n" for note in notes)
     for section in sections:
         caption = ". ".join(filter(None, [section.name, section.caution]))
         yield f"\\begin{{table}}\n\\centering\n\\caption{{{text(caption)}}}\n"

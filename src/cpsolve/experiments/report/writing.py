@@ -4,6 +4,7 @@ import base64
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import jinja2
@@ -13,8 +14,9 @@ from cpsolve.core.errors import InputError
 from cpsolve.core.files import PathLike, replacing
 from cpsolve.core.words import counted, printable
 from cpsolve.experiments.report import tables
-from cpsolve.experiments.report.plots import plots
-from cpsolve.experiments.report.rows import SIZES, Row, disagreements, row_of
+from cpsolve.experiments.report.disputes import disagreements, refuted
+from cpsolve.experiments.report.plots import PLOTS, plots
+from cpsolve.experiments.report.rows import SIZES, Row, row_of
 from cpsolve.experiments.report.sections import HEADINGS, Section, grouped
 from cpsolve.experiments.store import Record, Store
 
@@ -37,6 +39,7 @@ def write_report(folder: PathLike) -> Report:
         if record := store.load(names["key"]):
             rows.append(row_of(names, record))
             setups.add(_setup(record))
+    rows = list(refuted(rows))
     sections = [Section(*group) for group in grouped(rows, lambda row: row.section).items()]
     notes = list(_notes(store, {names["key"] for names in planned}, rows, setups))
     report = Report(store.folder / "report.html", sections, list(disagreements(rows)), notes)
@@ -86,9 +89,12 @@ def _saved_plots(folder: Path, sections: list[Section]) -> dict[str, list[tuple[
     """For each section, the caption and the SVG, in base 64, of each plot."""
     try:
         folder.mkdir(exist_ok=True)
+        for name, suffix in product(PLOTS, ("svg", "pdf")):
+            for earlier in folder.glob(f"*-{name}.{suffix}"):
+                earlier.unlink()
     except OSError as error:
-        raise InputError(f"it cannot be made: {error.strerror}", str(folder)) from None
-    figures: dict[str, list[tuple[str, str]]] = {}
+        raise InputError(f"it cannot be written: {error.strerror}", str(folder)) from None
+    figures: dict[str, list[tuple[str, str]]] = {section.name: [] for section in sections}
     stems: list[str] = []
     for section in sections:
         stem = re.sub(r"[^a-z0-9]+", "-", section.name.lower()).strip("-")[:60] or section.puzzle
@@ -101,7 +107,7 @@ def _saved_plots(folder: Path, sections: list[Section]) -> dict[str, list[tuple[
             figure.set_layout_engine("none")  # laying it out once is enough
             pictures.save(figure, drawing.with_suffix(".pdf"))
             encoded = base64.b64encode(drawing.read_bytes()).decode()
-            figures.setdefault(section.name, []).append((caption, encoded))
+            figures[section.name].append((caption, encoded))
     return figures
 
 

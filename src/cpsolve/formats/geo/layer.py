@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from cpsolve.colouring.problem import MapColouring
-from cpsolve.colouring.shapes.atlas import polygon_map
+from cpsolve.colouring.shapes.atlas import survey
 from cpsolve.colouring.shapes.borders import Geometries
 from cpsolve.core.errors import InputError, unknown_name
 from cpsolve.core.words import as_label, counted
@@ -42,7 +42,7 @@ def layer_map(layer: Layer, request: Request) -> MapColouring:
         raise request.error("it holds no features; choose another layer or file")
     labels = _labels(layer, request)
     try:
-        problem = polygon_map(
+        surveyed = survey(
             layer.geometries,
             labels,
             request.contact,
@@ -51,6 +51,7 @@ def layer_map(layer: Layer, request: Request) -> MapColouring:
             source=layer,
             order=in_output_order(list(dict.fromkeys(labels))),
         )
+        problem = MapColouring.from_survey(surveyed)
     except InputError as error:
         raise request.error(error.cause) from None
     name = next((name for name in layer.fields if re.fullmatch(_NAME, name, re.IGNORECASE)), None)

@@ -13,7 +13,7 @@ from cpsolve.core.budget import Budget, Stopped
 from cpsolve.core.errors import Unsupported
 from cpsolve.core.result import Answer
 from cpsolve.core.tally import Tally
-from cpsolve.engines.kernels import Runner
+from cpsolve.engines.runner import Runner
 from cpsolve.queens import bits, symmetry
 from cpsolve.queens.problem import Placement, Queens
 

@@ -11,7 +11,8 @@ import numpy as np
 from cpsolve.core.budget import Budget
 from cpsolve.core.errors import Unsupported
 from cpsolve.core.result import Answer
-from cpsolve.engines.kernels import Array, Runner, is_set, kernel, random_below, random_state
+from cpsolve.engines.kernels import Array, is_set, kernel, random_below, random_state
+from cpsolve.engines.runner import Runner
 from cpsolve.queens.problem import Queens
 
 COMPILE_FROM = 50_000

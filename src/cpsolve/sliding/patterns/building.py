@@ -5,7 +5,8 @@ from itertools import count
 
 import numpy as np
 
-from cpsolve.engines.kernels import Array, Runner, is_set, kernel, take_ticket
+from cpsolve.engines.kernels import Array, is_set, kernel, take_ticket
+from cpsolve.engines.runner import Runner
 from cpsolve.sliding.patterns.layout import SHIFT_BITS, Layout
 
 UNREACHED = 255

@@ -11,7 +11,8 @@ import numpy as np
 from cpsolve.core.budget import Budget
 from cpsolve.core.errors import Unsupported
 from cpsolve.engines import cache
-from cpsolve.engines.kernels import Array, Runner
+from cpsolve.engines.kernels import Array
+from cpsolve.engines.runner import Runner
 from cpsolve.sliding.frame import Frame, neighbours
 from cpsolve.sliding.patterns import building
 from cpsolve.sliding.patterns.groups import MAX_CELLS, MAX_SIDE, Groups, groups_for

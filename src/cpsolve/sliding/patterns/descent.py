@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cpsolve.engines.kernels import Array, Runner, is_set, kernel, prefetch, take_ticket
+from cpsolve.engines.kernels import Array, is_set, kernel, prefetch, take_ticket
+from cpsolve.engines.runner import Runner
 from cpsolve.sliding.frame import neighbours
 from cpsolve.sliding.patterns.database import (
     DISTANCES_AT,

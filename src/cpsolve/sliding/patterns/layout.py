@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cpsolve.engines.kernels import Array, Runner, kernel
+from cpsolve.engines.kernels import Array, kernel
+from cpsolve.engines.runner import Runner
 
 SHIFT_BITS = 6
 

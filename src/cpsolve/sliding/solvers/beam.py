@@ -5,7 +5,7 @@ from contextlib import suppress
 from cpsolve.core.budget import Budget, Stopped
 from cpsolve.core.errors import Unsupported
 from cpsolve.core.result import Answer
-from cpsolve.engines.kernels import Runner
+from cpsolve.engines.runner import Runner
 from cpsolve.sliding.beams import beam_search, bytes_needed
 from cpsolve.sliding.best import Best
 from cpsolve.sliding.frame import Frame

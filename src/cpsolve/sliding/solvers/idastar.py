@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from cpsolve.core.budget import Budget, Stopped
 from cpsolve.core.result import Answer
-from cpsolve.engines.kernels import Runner
+from cpsolve.engines.runner import Runner
 from cpsolve.sliding.best import Best
 from cpsolve.sliding.patterns import descent
 from cpsolve.sliding.patterns.database import Database

@@ -11,8 +11,9 @@ import numpy as np
 
 from cpsolve.colouring.tuned.bounds.covers import cover
 from cpsolve.colouring.tuned.bounds.fractional import Slices, whole
-from cpsolve.engines.kernels import Array, Runner
+from cpsolve.engines.kernels import Array
 from cpsolve.engines.linear import Covering
+from cpsolve.engines.runner import Runner
 
 _EFFORT_PER_ENTRY = 4000
 _LONGEST_PLAIN_SEARCH = 200_000_000

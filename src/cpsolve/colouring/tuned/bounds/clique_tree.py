@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cpsolve.engines.kernels import Array, Runner, kernel, trailing_zeros, unsigned
+from cpsolve.engines.kernels import Array, kernel, trailing_zeros, unsigned
+from cpsolve.engines.runner import Runner
 
 _BITS = 63  # the sign bit would behave differently plain and compiled
 _DEPTH, _FLOOR, _FOUND = range(3)

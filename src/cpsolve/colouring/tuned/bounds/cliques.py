@@ -6,7 +6,8 @@ import numpy as np
 
 from cpsolve.colouring.tuned.graph import Graph
 from cpsolve.colouring.tuned.peel import Peeled
-from cpsolve.engines.kernels import Array, Runner, is_set, kernel
+from cpsolve.engines.kernels import Array, is_set, kernel
+from cpsolve.engines.runner import Runner
 
 # Steps allowed for each region. On a map that makes the search exhaustive; on a dense graph it
 # bounds the cost, and the clique may fall short of the largest.

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cpsolve.engines.kernels import Array, Runner, kernel, unsigned
+from cpsolve.engines.kernels import Array, kernel, unsigned
+from cpsolve.engines.runner import Runner
 
 _NONE, _FOUND, _GAVE_UP = range(3)
 

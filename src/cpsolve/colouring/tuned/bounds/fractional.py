@@ -15,8 +15,9 @@ import numpy as np
 from cpsolve.colouring.tuned.bounds.clique_tabu import CliqueTabu
 from cpsolve.colouring.tuned.bounds.clique_tree import CliqueTree
 from cpsolve.colouring.tuned.graph import Graph
-from cpsolve.engines.kernels import Array, Runner
+from cpsolve.engines.kernels import Array
 from cpsolve.engines.linear import Covering
+from cpsolve.engines.runner import Runner
 
 T = TypeVar("T")
 Slices: TypeAlias = Generator[int, None, T]

@@ -4,7 +4,8 @@ import numpy as np
 
 from cpsolve.colouring.tuned.components import spanning_forest
 from cpsolve.colouring.tuned.graph import Graph, renumbered
-from cpsolve.engines.kernels import Array, Runner, is_set, kernel
+from cpsolve.engines.kernels import Array, is_set, kernel
+from cpsolve.engines.runner import Runner
 
 
 def odd_wheel(run: Runner, graph: Graph) -> list[int]:

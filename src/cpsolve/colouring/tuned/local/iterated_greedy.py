@@ -6,7 +6,8 @@ That never takes more colours than before, and with the classes reordered it oft
 import numpy as np
 
 from cpsolve.colouring.tuned.graph import Graph
-from cpsolve.engines.kernels import Array, Runner, kernel, unsigned
+from cpsolve.engines.kernels import Array, kernel, unsigned
+from cpsolve.engines.runner import Runner
 
 
 def regrouped(run: Runner, graph: Graph, colouring: Array, random: np.random.Generator) -> Array:

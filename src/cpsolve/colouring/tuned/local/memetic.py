@@ -10,7 +10,8 @@ import numpy as np
 
 from cpsolve.colouring.tuned.graph import Graph
 from cpsolve.colouring.tuned.local.tabu import TabuCol
-from cpsolve.engines.kernels import Array, Runner, kernel, random_below
+from cpsolve.engines.kernels import Array, kernel, random_below
+from cpsolve.engines.runner import Runner
 
 _GENERATIONS_PER_CYCLE = 10
 # Short searches converge soon. Each time that the parents have become alike, the next are longer.

@@ -11,15 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cpsolve.colouring.tuned.graph import Graph
-from cpsolve.engines.kernels import (
-    BLOCK,
-    Array,
-    Runner,
-    kernel,
-    least_in_block,
-    random_below,
-    unsigned,
-)
+from cpsolve.engines.kernels import BLOCK, Array, kernel, least_in_block, random_below, unsigned
+from cpsolve.engines.runner import Runner
 
 # Added to a cell of the table, so that one look for a row's least cell passes over barred moves.
 _BARRED = 1 << 15

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cpsolve.colouring.tuned.graph import Graph
-from cpsolve.engines.kernels import Array, Runner, kernel, random_below, unsigned
+from cpsolve.engines.kernels import Array, kernel, random_below, unsigned
+from cpsolve.engines.runner import Runner
 
 # A blanked region gains this part of its weight too, so that old troubles fade beside new ones.
 _GROWTH = 256

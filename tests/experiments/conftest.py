@@ -1,0 +1,43 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support import ROOT, csv_rows
+
+
+class Experiment:
+    def __init__(self, folder, cli):
+        self.folder, self.cli = folder, cli
+        self.spec, self.out, self.book = (folder / name for name in ("spec.toml", "out", "book"))
+        self.command = ["experiment", "run", self.spec, "-o", self.out]
+
+    def run(self, text=None, *options):
+        if text is not None:
+            self.spec.write_text(text, "utf-8")
+        return self.cli(*self.command, *options)
+
+    def report(self):
+        return self.cli("experiment", "report", self.out)
+
+    def rows(self):
+        self.report()
+        return csv_rows(self.out / "results.csv")
+
+    def records(self):
+        return {path.name: path.read_bytes() for path in self.out.glob("runs/[!.]*.json")}
+
+    def sign_ins(self):
+        lines = self.book.read_text().splitlines() if self.book.exists() else []
+        return [tuple(map(int, line.split())) for line in lines]
+
+
+@pytest.fixture
+def experiment(tmp_path, cli, monkeypatch, request):
+    shutil.copy(ROOT / "data" / "wheel.txt", tmp_path)
+    shutil.copy(Path(__file__).with_name("own_solvers.py"), tmp_path / "own.py")
+    made = Experiment(tmp_path, cli)
+    monkeypatch.setenv("SIGN_IN", str(made.book))
+    if not request.module.__name__.endswith("test_report"):  # plots take seconds
+        monkeypatch.setattr("cpsolve.experiments.report.writing.plots", lambda section: ())
+    return made

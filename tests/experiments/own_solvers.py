@@ -1,0 +1,80 @@
+"""Users' solvers, good and bad, that the tests name as path.py:function."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import cpsolve
+from cpsolve import Answer
+
+
+def honest(problem, budget):
+    print("chatter that must reach no result")
+    return Answer(dict(zip(problem.labels, range(1, problem.regions + 1), strict=True)))
+
+
+def slow(problem, budget):
+    """Signs in, so that a test can see which runs began, and in which process."""
+    with Path(os.environ["SIGN_IN"]).open("a") as book:
+        book.write(f"{budget.seed} {os.getpid()} {os.getppid()}\n")
+    time.sleep(float(os.environ.get("SLEEP", "0.3")))
+    return Answer(cpsolve.solve(problem, "dsatur").plain_solution)
+
+
+def hangs(problem, budget):
+    """With a child of its own, and in native code that never lets another thread run."""
+    child = subprocess.Popen(
+        [sys.executable, "-c", "import time; time.sleep(600)"],
+        start_new_session=True,
+    )
+    with Path(os.environ["SIGN_IN"]).open("a") as book:
+        book.write(f"{budget.seed} {os.getpid()} {child.pid}\n")
+    return sum(range(10**15))
+
+
+def spins(problem, budget):
+    while True:
+        pass
+
+
+def raises(problem, budget):
+    return 1 / 0
+
+
+def aborts(problem, budget):
+    os.abort()
+
+
+def exits(problem, budget):
+    sys.exit(0)
+
+
+def hoards(problem, budget):
+    heap = []
+    for _ in range(200):
+        heap.append(b"x" * 10**7)
+        time.sleep(0.002)
+    return sum(range(10**15))
+
+
+def lies(problem, budget):
+    return Answer([1] * problem.regions)
+
+
+def tampers(problem, budget):
+    object.__setattr__(problem, "borders", problem.borders[:0])
+    return lies(problem, budget)
+
+
+def babbles(problem, budget):
+    return Answer([[1], [2, 3]])
+
+
+def boasts(problem, budget):
+    return Answer(range(1, problem.regions + 1), bound=problem.regions)
+
+
+def miscounts(problem, budget):
+    return Answer(count=11, complete=True)

@@ -1,0 +1,88 @@
+"""What users' programs rely on. `promised.json` may gain entries, and never loses or changes one.
+
+To add what is new, run: python -m tests.test_promises
+"""
+
+import inspect
+import json
+from pathlib import Path
+
+import cpsolve
+import cpsolve.search
+from tests.test_contract import CASES
+from tests.test_surviving import every_command
+
+PROMISED = Path(__file__).with_name("promised.json")
+
+
+def _parameters(name, function):
+    """A line for each, with its position if it has one. A required one is part of the name."""
+    parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
+    variadic = (inspect.Parameter.VAR_KEYWORD, inspect.Parameter.VAR_POSITIONAL)
+    required = [p.name for p in parameters if p.default is p.empty and p.kind not in variadic]
+    yield f"{name}({', '.join(required)})"
+    for position, each in enumerate(parameters):
+        if each.name not in required:
+            place = position if each.kind is each.POSITIONAL_OR_KEYWORD else "keyword"
+            plain = isinstance(each.default, int | float | str | None)
+            yield f"{name} [{place}] {each.name}" + f"={each.default!r}" * plain
+
+
+def python_names():
+    for module in (cpsolve, cpsolve.search):
+        for name in module.__all__:
+            thing, name = getattr(module, name), f"{module.__name__}.{name}"
+            yield name
+            if inspect.isfunction(thing) or inspect.isfunction(getattr(thing, "__init__", None)):
+                yield from _parameters(name, thing)
+            for member, value in inspect.getmembers(thing) if inspect.isclass(thing) else ():
+                if member.startswith("_") or hasattr(ValueError, member):
+                    continue
+                if inspect.isfunction(value) or inspect.ismethod(value):
+                    yield from _parameters(f"{name}.{member}", value)
+                else:
+                    yield f"{name}.{member}"
+
+
+def flags():
+    for words, command in every_command():
+        names = {name for each in command.params for name in (*each.opts, *each.secondary_opts)}
+        yield from (" ".join([*words, name]) for name in names if name.startswith("-"))
+        yield " ".join(words)
+
+
+def _shape(value, path):
+    yield f"{path}: {type(value).__name__}"
+    if isinstance(value, dict) and not path.endswith(("solution", "travellers", "[]")):
+        for key, inner in value.items():
+            yield from _shape(inner, f"{path}.{key}")
+    elif isinstance(value, list) and value:
+        yield from _shape(value[0], f"{path}[]")
+
+
+def json_fields():
+    examples = {"queens --all": cpsolve.solve(cpsolve.Queens(6), limit=1)}
+    for puzzle, cases in CASES.items():
+        examples[puzzle] = cpsolve.solve(cases.easy)
+        examples[f"{puzzle}, impossible"] = cpsolve.solve(cases.impossible)
+    examples["compare"] = cpsolve.compare(cpsolve.Queens(4), ["auto"])
+    examples["verify"] = cpsolve.verify(CASES["colour"].easy, examples["colour"])
+    for name, example in examples.items():
+        yield from _shape(json.loads(json.dumps(example.to_dict())), name)
+
+
+def present():
+    solvers = (f"{solver.puzzle} {solver.name}" for solver in cpsolve.solvers())
+    parts = {"python": python_names(), "flags": flags(), "json": json_fields(), "solvers": solvers}
+    return {part: set(lines) for part, lines in parts.items()}
+
+
+def test_nothing_that_was_promised_has_gone():
+    promised, now = json.loads(PROMISED.read_text()), present()
+    assert {part: sorted(set(promised[part]) - now[part]) for part in now} == {p: [] for p in now}
+
+
+if __name__ == "__main__":
+    before = json.loads(PROMISED.read_text()) if PROMISED.exists() else {}
+    merged = {part: sorted({*lines, *before.get(part, ())}) for part, lines in present().items()}
+    PROMISED.write_text(json.dumps(merged, indent=0) + "\n")
