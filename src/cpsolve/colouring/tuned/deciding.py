@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from cpsolve.colouring.tuned.model import Model
 
 FIRST_EFFORT = 300_000_000
-_GROWTH = 2.5
+_GROWTH = 1.8
 _MOST_EFFORT = 10**17
 _KEMPE_RETRIES = 3
 _SMALLEST_PATCH = 100

@@ -13,7 +13,7 @@ from cpsolve.colouring.tuned.peel import peel
 from cpsolve.core.budget import Errand, Stopped
 from cpsolve.engines.cpsat import FOR_CLAUSES, Engine
 from cpsolve.engines.kernels import Array, random_state
-from cpsolve_models.colouring_cpsat import minimum_colouring
+from cpsolve_models import colouring_cpsat, colouring_cpsat_hybrid
 from cpsolve_models.colouring_start import groups_covering
 
 _EFFORT_PER_TERM = 1000
@@ -21,10 +21,17 @@ _EFFORT_PER_DETERMINISTIC_SECOND = 0.6e9
 _WORKERS_PER_MODEL_WORKER = 3
 _MOST_FOR_CLIQUE_TABU = 3000
 
+# Each has graphs that defeat it, so they take turns. The hybrid breaks its own symmetry.
+_UNPRESOLVED = {"cp_model_presolve": False, "symmetry_level": 0, "cp_model_probing_level": 0}
+_VARIANTS = (
+    (colouring_cpsat.minimum_colouring, FOR_CLAUSES),
+    (colouring_cpsat_hybrid.minimum_colouring, FOR_CLAUSES | _UNPRESOLVED),
+)
+
 
 class Model:
     def __init__(self, board: Board) -> None:
-        self._board = board
+        self._board, self._failures = board, 0
         self._random = random_state(board.run.budget.seed, 4)
 
     def colour(self, piece: Piece, part: Graph, effort: int) -> Array | None:
@@ -55,7 +62,8 @@ class Model:
         board, budget, colours = self._board, self._board.run.budget, piece.colours
         workers = max(1, budget.workers // _WORKERS_PER_MODEL_WORKER)
         engine = Engine(Errand(budget, lambda: not piece.is_open, workers))
-        parameters = FOR_CLAUSES | {
+        declare, settings = _VARIANTS[self._failures % len(_VARIANTS)]
+        parameters = settings | {
             "max_deterministic_time": effort / _EFFORT_PER_DETERMINISTIC_SECOND,
             "random_seed": (budget.seed + board.stats["models"]) % 2**31,
         }
@@ -63,7 +71,7 @@ class Model:
         with suppress(Stopped):
             groups = engine.build(lambda: groups_covering(graph.size, graph.borders().tolist()), 0)
             model, colour = engine.build(
-                lambda: minimum_colouring(graph.size, groups, colours, clique, colours), terms
+                lambda: declare(graph.size, groups, colours, clique, colours), terms
             )
             # The palette is fixed, so any solution will do.
             model.clear_objective()  # type: ignore[no-untyped-call]
@@ -74,6 +82,7 @@ class Model:
             )
             if outcome.impossible:
                 board.best.prove(colours + 1, by="model")
+        self._failures += not found and piece.is_open
         board.stats["models"] += 1
         board.stats["nodes"] += engine.stats["nodes"]
         return np.array(found[0], np.int32) if found else None

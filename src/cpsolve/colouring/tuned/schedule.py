@@ -43,8 +43,7 @@ def improve(
     board = first_steps(problem, budget, best, stats)
     if board is None:
         return
-    small = not board.run.compiled and stats["models"] < _BRIEF_MODELS
-    if small or is_like_a_map(board.peeled.graph):
+    if not board.run.compiled or is_like_a_map(board.peeled.graph):
         _brief_try(board)
     if not best.settled:
         hand_to_portfolio(board, compiled=True)
@@ -76,7 +75,9 @@ def first_steps(
     _start(problem, best)
     if best.settled:
         return None
-    run = runner_for(problem, budget)
+    # With pins these steps come once for each count, and a map that needs models is no easy one.
+    hard = stats["models"] >= _BRIEF_MODELS
+    run = Runner(budget, compiled=True) if hard else runner_for(problem, budget)
     board = Board(run, peel(run, from_borders(run, problem.regions, problem.borders)), best, stats)
     graph = board.peeled.graph
 

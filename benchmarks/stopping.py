@@ -1,0 +1,75 @@
+"""How soon every solver stops, at a time limit and at Ctrl-C, on a problem far too large for it."""
+
+import signal
+import subprocess
+import time
+from collections.abc import Iterator
+
+import cpsolve
+from benchmarks import harness, maps, polygons
+from benchmarks.harness import CPSOLVE, SHARED, expect
+
+SECONDS = 2
+
+
+def overshoot(command: list[object], seconds: float) -> float:
+    """From the limit to the end of the process, with start-up and printing in it."""
+    for _ in range(3):
+        run = harness.run([*CPSOLVE, *command, "--json", "--time-limit", seconds])
+        if "once only" not in run.stderr:
+            break
+    return run.seconds - run.json()["seconds"]["prepare"] - seconds
+
+
+def after_ctrl_c(command: list[object], seconds: float) -> float:
+    words = [*CPSOLVE, *map(str, command), "--json", "--quiet"]
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        time.sleep(seconds)
+        if process.poll() is not None:
+            return 0
+        process.send_signal(signal.SIGINT)
+        pressed = time.perf_counter()
+    expect(process.returncode in (0, 130), (command, process.returncode))
+    return time.perf_counter() - pressed
+
+
+def slowest(label: str, runs: dict[str, tuple[list[object], float]]) -> list[str]:
+    cells = [label]
+    for measure in (overshoot, after_ctrl_c):
+        times = {name: measure(*run) for name, run in runs.items()}
+        worst = max(times, key=times.__getitem__)
+        cells.append(f"{times[worst]:.2f} s ({worst})")
+    return cells
+
+
+def solvers() -> None:
+    def rows() -> Iterator[list[str]]:
+        for label, command in {
+            "A graph of 307,350 edges": ["colour", SHARED / "dimacs/latin_square_10.col"],
+            "Counting 24 queens": ["queens", 24, "--count"],
+            "Placing 3,000 queens": ["queens", 3000],
+            "1,100,000 travellers": ["river", "--missionaries", 10**6, "--cannibals", 10**5],
+            "A reversed 6x6 board": ["slide", *range(35, 2, -1), 1, 2, 0],
+        }.items():
+            names = [solver.name for solver in cpsolve.solvers(str(command[0]))]
+            refused = {"Counting 24 queens": "local", "Placing 3,000 queens": "bitboard"}.get(label)
+            runs = {f"`{n}`": ([*command, "--solver", n], SECONDS) for n in names if n != refused}
+            yield slowest(label, runs)
+
+    harness.table(["Every solver on", "Slowest past the limit", "Slowest after Ctrl-C"], rows())
+
+
+def reading() -> None:
+    def rows() -> Iterator[list[str]]:
+        for label, path, moments in (
+            ("10,000,000 numbered regions", maps.pair_file("hex", 10**7), (1, 3, 5, 8)),
+            ("1,000,000 named regions", maps.pair_file("named", 10**6), (0.5, 1, 2)),
+            ("100,000 polygons", polygons.voronoi_file(100_000), (1, 2, 4)),
+        ):
+            yield slowest(label, {f"at {s} s": (["colour", path], s) for s in moments})
+
+    harness.table(["`auto` on", "Slowest past the limit", "Slowest after Ctrl-C"], rows())
+
+
+if __name__ == "__main__":
+    harness.main({"solvers": solvers, "reading": reading})
