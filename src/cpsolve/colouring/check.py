@@ -14,6 +14,8 @@ from cpsolve.core.audit import is_integer
 from cpsolve.core.errors import CheckError
 from cpsolve.core.problem import Witness
 
+_BORDERS_PER_CHUNK = 1 << 16
+
 
 def colouring(labels: Labels, borders: NDArray[np.int32], allowed: Allowed, solution: Any) -> int:
     """Return the highest colour of a valid colouring. Without pins, all up to it must be in use."""
@@ -30,19 +32,24 @@ def colouring(labels: Labels, borders: NDArray[np.int32], allowed: Allowed, solu
     for region, permitted in allowed.items():
         if int(colours[region]) not in permitted:
             raise CheckError(f"{labels[region]} has colour {colours[region]}, against its pin")
-    if not allowed and (
-        highest > len(labels) or not np.bincount(colours.astype(np.intp))[1:].all()
-    ):
+    if not allowed and (highest > len(labels) or not _all_in_use(colours, highest)):
         raise CheckError(f"the colours should be 1..k with none left out, but reach {highest}")
 
-    ends = colours.astype(np.min_scalar_type(highest))[borders]
-    alike = ends[:, 0] == ends[:, 1]
-    if alike.any():
-        a, b = borders[alike.argmax()]
-        raise CheckError(
-            f"{labels[a]} and {labels[b]} border each other, and both have colour {colours[a]}"
-        )
+    compact = colours.astype(np.min_scalar_type(highest))
+    for start in range(0, len(borders), _BORDERS_PER_CHUNK):
+        ends = compact.take(borders[start : start + _BORDERS_PER_CHUNK])
+        if (alike := ends[:, 0] == ends[:, 1]).any():
+            a, b = borders[start + alike.argmax()]
+            raise CheckError(
+                f"{labels[a]} and {labels[b]} border each other, and both have colour {colours[a]}"
+            )
     return highest
+
+
+def _all_in_use(colours: NDArray[np.integer], highest: int) -> bool:
+    in_use = np.zeros(highest + 1, bool)
+    in_use[colours] = True
+    return bool(in_use[1:].all())
 
 
 def witness(
@@ -77,7 +84,7 @@ def witness(
 
     inside = np.zeros(len(labels), bool)
     inside[members] = True
-    among = borders[inside[borders[:, 0]]]
+    among = borders[inside.take(borders[:, 0])]
     among = among[inside[among[:, 1]]]
     if kind == "clique" and len(among) == math.comb(len(members), 2):
         return forced  # no border is listed twice, so these are all the pairs

@@ -86,6 +86,7 @@ class Budget:
         self.cpsat_parameters = cpsat_parameters or {}
         self.stopped_by: StopReason | None = None
 
+        self._held_back = 0.0
         self._lock = threading.RLock()
         self._started = self._phase_started = time.monotonic()
         self._next_memory_check = self._started + _MEMORY_CHECK_INTERVAL
@@ -119,7 +120,11 @@ class Budget:
             return clock - self._started - self._spent["prepare"]
 
     def remaining(self) -> float:
-        return max(0.0, self.time_limit - self.elapsed())
+        return max(0.0, self.time_limit - self._held_back - self.elapsed())
+
+    def hold_back(self, seconds: float) -> None:
+        """Stop this much early, to leave time for checking and printing a huge answer."""
+        self._held_back = seconds
 
     def exhausted(self) -> bool:
         """Whether the run must stop. Once true it stays true."""

@@ -47,7 +47,8 @@ def read(request: Request) -> MapColouring:
 
 def _parse(request: Request, **options: Any) -> Any:
     try:
-        return json.loads(request.data, **options)
+        # Each call of the hook lets other threads run, such as the one that watches the clock.
+        return json.loads(request.data, object_hook=lambda members: members, **options)
     except json.JSONDecodeError as error:
         remedy = (
             "give one document, not one on each line" if error.msg == "Extra data" else "correct it"

@@ -12,14 +12,19 @@ from cpsolve.colouring.tuned.greedy import first_fit
 from cpsolve.core.budget import OVERTIME_SECONDS, Budget, Stopped
 from cpsolve.core.result import Answer
 
+_CLOSING_SECONDS_PER_BORDER = 6e-8
+_QUICK_PASS = 4_000_000
+"""The most borders that one greedy pass gets through in overtime."""
+
 
 def solve(
     problem: MapColouring, budget: Budget, unpinned: pinned.Schedule = schedule.improve
 ) -> Answer:
     best, stats = Best(problem, budget), {"nodes": 0, "models": 0}
+    budget.hold_back(_CLOSING_SECONDS_PER_BORDER * len(problem.borders))
     with suppress(Stopped):
         improve(problem, budget, best, stats, unpinned)
-    if not best.settled and best.colouring_by == "start":
+    if not best.settled and best.colouring_by == "start" and len(problem.borders) <= _QUICK_PASS:
         # Stopped so early that each region still has a colour to itself. One pass does far better.
         with suppress(Stopped):
             run = schedule.runner_for(problem, Budget(OVERTIME_SECONDS))
