@@ -247,3 +247,8 @@ def test_any_bytes_give_a_map_or_an_input_error(file, content):
     with suppress(InputError):
         problem = read_map(file(content))
         assert problem.borders.max(initial=-1) < problem.regions
+
+
+def test_named_regions_under_a_header_are_kept_where_the_rest_are_numbers(file):
+    problem = read_map(file("region,neighbour\nAndorra,Spain\n1,2\n2,3\n", "map.csv"))
+    assert list(problem.labels) == ["Andorra", "Spain", "1", "2", "3"]

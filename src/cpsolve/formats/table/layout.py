@@ -109,7 +109,7 @@ def _header_position(sample: list[Row], width: int, request: Request) -> int | N
     for at, row in enumerate(top):
         below = sample[at + 1 :]
         if at in full and _reads_as_header(row, below):
-            if found is None or _is_stranger(row, below):
+            if found is None or (_is_stranger(row, below) and not _outranks(top[found], row)):
                 found = at
         elif (at in full and (found is not None or _numbered([row]))) or not _is_stranger(
             row, below
@@ -118,6 +118,11 @@ def _header_position(sample: list[Row], width: int, request: Request) -> int | N
     if found is None and full and (request.header or _named_by(top[full[0]], request)):
         return None if all(map(is_count, top[full[0]].filled)) else full[0]
     return found
+
+
+def _outranks(header: Row, row: Row) -> bool:
+    """Under plain headings, a row with none is a border, even if all the later ones are numbers."""
+    return all(map(is_heading, header.filled)) and not any(map(is_heading, row.filled))
 
 
 def _named_by(row: Row, request: Request) -> bool:
