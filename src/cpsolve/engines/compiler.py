@@ -1,6 +1,7 @@
 """Compile kernels with numba, and keep the machine code in the user's cache folder."""
 
 import hashlib
+import inspect
 import threading
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -85,6 +86,10 @@ def _load_quickly(dispatcher: Any, signature: tuple[Any, ...]) -> bool:
         compiled = dispatcher._cache._load_overload(signature, dispatcher.targetctx)
         if compiled is None:
             return False
+        if compiled.signature.args != signature:
+            # numba takes no lock, so two processes can give two signatures the same file.
+            _forget_cache(dispatcher)
+            return False
         dispatcher.add_overload(compiled)
     except Exception:
         return False
@@ -114,7 +119,7 @@ def _dispatcher(function: Callable[..., Any]) -> Any:
         if marked not in _callable_from_kernels:
             register_jitable(forceinline=True, **_OPTIONS)(marked)
             _callable_from_kernels.add(marked)
-    folder = cache_folder(f"kernels-{_shared_code_digest()}")
+    folder = cache_folder(f"kernels-{_code_digest(function)}")
     # The setting is global, and is read only here, so other users of numba get theirs back.
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
     try:
@@ -123,9 +128,13 @@ def _dispatcher(function: Callable[..., Any]) -> Any:
         numba.config.CACHE_DIR = theirs
 
 
-def _shared_code_digest() -> str:
-    """numba watches a kernel's own file only, so the files that all kernels use name the folder."""
-    files = (kernels.__file__, intrinsics.__file__, __file__)
+def _code_digest(function: Callable[..., Any]) -> str:
+    """Names the cache folder, so that it never holds code from other sources.
+
+    numba watches a kernel's own file only, and after an edit it points its index at the old machine
+    code before it has replaced that.
+    """
+    files = (inspect.getfile(function), kernels.__file__, intrinsics.__file__, __file__)
     return hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()[:12]
 
 
