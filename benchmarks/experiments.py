@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from statistics import median
 
 from benchmarks import harness
 from benchmarks.harness import CPSOLVE, WORK, expect
@@ -27,21 +28,25 @@ def queens(n: object, solvers: object, seeds: int) -> str:
 
 
 def two_jobs() -> None:
-    one, two = (fresh(queens(10, ["backtracking"], 40), jobs).seconds for jobs in (1, 2))
+    # They take turns, so that a slow spell falls on both alike.
+    rounds = [
+        [fresh(queens(10, ["backtracking"], 16), n).seconds for n in (1, 2)] for _ in range(3)
+    ]
+    one, two = map(median, zip(*rounds, strict=True))
     row = [f"{one:.1f} s", f"{two:.1f} s", f"{one / two:.2f}x"]
-    harness.table(["40 runs, one job", "Two jobs", "Speed-up"], [row])
+    harness.table(["16 runs, one job", "Two jobs", "Speed-up"], [row])
 
 
 def overhead() -> None:
-    rows, runs = [], 30
+    rows, runs = [], 20
     for solver, engine in (
         ("backtracking", "pass"),
         ("cpsat", "import ortools.sat.python.cp_model"),
     ):
         each = fresh(queens(4, [solver], runs), 1).seconds / runs
-        bare, importing = harness.side_by_side(
-            [[sys.executable, "-c", c] for c in ("pass", engine)]
-        )
+        # A run skips Python's tidying up at exit, so these do too.
+        scripts = [f"{code}; import os; os._exit(0)" for code in ("pass", engine)]
+        bare, importing = harness.side_by_side([[sys.executable, "-c", code] for code in scripts])
         loading = max(importing.seconds - bare.seconds, 0)
         rows.append([f"`{solver}`", *(f"{s:.2f} s" for s in (each, loading, each - loading))])
     harness.table(["A trivial run", "In all", "Importing its engine", "Beyond that"], rows)
