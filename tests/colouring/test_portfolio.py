@@ -16,7 +16,7 @@ from cpsolve import Budget, CheckError, MapColouring
 from cpsolve.colouring.best import Best
 from cpsolve.colouring.generate import generate
 from cpsolve.colouring.solvers import auto
-from cpsolve.colouring.tuned import provers, schedule
+from cpsolve.colouring.tuned import hard, provers
 from cpsolve.colouring.tuned.board import Board
 from cpsolve.colouring.tuned.bounds import branching
 from cpsolve.colouring.tuned.bounds.clique_tabu import CliqueTabu
@@ -227,7 +227,7 @@ def only(*names):
         best.prove(min(problem.regions, 2 if len(problem.borders) else 1))
         board = Board(RUN, peel(RUN, graph_of(problem)), best, stats)
         board.run = DirectRunner(budget, compiled=True)
-        schedule.hand_to_portfolio(board, compiled=True)
+        hard.hand_to_portfolio(board, compiled=True)
         members = [*provers.provers(board), *colourers(board)]
         play([member for member in members if member.name in names], board.run)
         assert best.settled

@@ -1,6 +1,5 @@
 """Read a file or standard input, and write a file atomically, with errors fit for users."""
 
-import hashlib
 import os
 import shutil
 import sys
@@ -50,6 +49,8 @@ def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def content_hash(path: PathLike) -> str:
+    import hashlib  # late, since loading OpenSSL would slow every start
+
     return hashlib.sha256(read_bytes(path)).hexdigest()
 
 

@@ -2,7 +2,6 @@
 
 import codecs
 import re
-import tomllib
 from collections.abc import Callable
 from typing import Any
 
@@ -53,6 +52,8 @@ def as_utf8(data: bytes, name: str, encoding: str | None, warn: Callable[[str], 
 
 
 def read_toml(path: PathLike, warn: Callable[[str], None]) -> dict[str, Any]:
+    import tomllib  # late, to shorten the start of the commands that read none
+
     text = read_text(path, _MAX_TOML_BYTES, warn)
     try:
         return tomllib.loads(text)

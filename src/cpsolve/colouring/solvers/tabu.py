@@ -6,7 +6,7 @@ from typing import Any
 from cpsolve.colouring.best import Best
 from cpsolve.colouring.problem import MapColouring
 from cpsolve.colouring.solvers import auto
-from cpsolve.colouring.tuned import schedule
+from cpsolve.colouring.tuned import hard, schedule
 from cpsolve.colouring.tuned.colourers import colourers
 from cpsolve.colouring.tuned.portfolio import Member, play
 from cpsolve.core.budget import Budget, Stopped
@@ -34,7 +34,7 @@ def improve(
     board = schedule.first_steps(problem, budget, best, stats, kempe=False)
     if board is None:
         return
-    schedule.hand_to_portfolio(board, compiled=problem.regions >= _COMPILE_FROM_REGIONS)
+    hard.hand_to_portfolio(board, compiled=problem.regions >= _COMPILE_FROM_REGIONS)
     teams = range(1 + budget.workers // _WORKERS_PER_TEAM)
     members = [member for team in teams for member in colourers(board, team)]
     shares = sum(member.share for member in members)

@@ -1,7 +1,6 @@
-"""For a map without pins: cheap steps first, then a portfolio of methods for what is left."""
+"""For a map without pins: cheap steps first, then `hard` for what is left."""
 
 import math
-from collections import deque
 from typing import Any
 
 import numpy as np
@@ -11,25 +10,19 @@ from cpsolve.colouring.problem import MapColouring
 from cpsolve.colouring.tuned.board import Board
 from cpsolve.colouring.tuned.bounds.cliques import large_clique
 from cpsolve.colouring.tuned.bounds.wheels import odd_wheel
-from cpsolve.colouring.tuned.colourers import colourers
 from cpsolve.colouring.tuned.components import spanning_forest
-from cpsolve.colouring.tuned.deciding import FIRST_EFFORT, Decider
 from cpsolve.colouring.tuned.graph import from_borders
 from cpsolve.colouring.tuned.greedy import first_fit, three_colours_by_force
 from cpsolve.colouring.tuned.kempe import is_like_a_map, kempe_colouring
 from cpsolve.colouring.tuned.peel import peel
-from cpsolve.colouring.tuned.portfolio import play
-from cpsolve.colouring.tuned.provers import provers, towers
-from cpsolve.core.budget import Budget, Errand
+from cpsolve.core.budget import Budget
 from cpsolve.engines.kernels import random_state
-from cpsolve.engines.runner import DirectRunner, Runner
+from cpsolve.engines.runner import Runner
 
 # Below this many regions and borders, plain Python is done before numba would have loaded.
 COMPILE_FROM = 100_000
 _DENSE_BORDER_COST = 15
-_WORKERS_PER_TEAM = 5
 _BRIEF_MODELS = 2
-_FIRST_TOWER_EFFORT = 50_000_000
 
 
 def improve(
@@ -43,16 +36,10 @@ def improve(
     board = first_steps(problem, budget, best, stats)
     if board is None:
         return
-    if not board.run.compiled or is_like_a_map(board.peeled.graph):
-        _brief_try(board)
-    if not best.settled:
-        hand_to_portfolio(board, compiled=True)
-        teams = range(1 + budget.workers // _WORKERS_PER_TEAM)
-        play(
-            [*provers(board), *(m for team in teams for m in colourers(board, team))],
-            board.run,
-            allowance,
-        )
+    with budget.loading():  # most maps never get here
+        from cpsolve.colouring.tuned import hard
+
+    hard.improve(board, allowance)
     if not best.settled:
         budget.check()
 
@@ -102,12 +89,6 @@ def first_steps(
     return None if best.settled else board
 
 
-def hand_to_portfolio(board: Board, *, compiled: bool) -> None:
-    """From here on, everything stops as soon as anyone settles the question."""
-    errand = Errand(board.run.budget, until=lambda: board.best.settled)
-    board.run = DirectRunner(errand, compiled=compiled)
-
-
 def _start(problem: MapColouring, best: Best) -> None:
     """A colouring and a bound that cost nothing, so that there is an answer from the first."""
     if len(problem.borders):
@@ -116,13 +97,3 @@ def _start(problem: MapColouring, best: Best) -> None:
     else:
         best.prove(min(problem.regions, 1), "clique", [0])
         best.offer(np.zeros(problem.regions), "start")
-
-
-def _brief_try(board: Board) -> None:
-    """What is left of a map, or of a small graph, is seldom worth compiling the portfolio for."""
-    deque(towers(board, _FIRST_TOWER_EFFORT), 0)
-    decider = Decider(board)
-    while piece := board.next_piece(board.best.target):
-        decider.attempt(piece, FIRST_EFFORT)
-        if piece.is_open:
-            return
