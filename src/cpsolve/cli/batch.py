@@ -19,11 +19,9 @@ from cpsolve.core.errors import InputError
 from cpsolve.core.files import display_name
 from cpsolve.core.problem import Problem
 from cpsolve.core.result import Result
-from cpsolve.core.text import read_text
 from cpsolve.core.words import counted, printable
 from cpsolve.sliding import reading
 
-_MAX_BATCH_BYTES = 1 << 30
 _WORST_FIRST = (Exit.FAILED_CHECK, Exit.BAD_INPUT, Exit.NO_ANSWER, Exit.NONE_EXISTS, Exit.ANSWER)
 
 
@@ -36,7 +34,7 @@ def solve_batch(puzzle: Slide, choice: SolveOptions, run: RunOptions) -> Exit:
     started, solver = time.monotonic(), find_solver("slide", choice.solver)
     _check_options(puzzle, choice)
     name = display_name(puzzle.batch or "")
-    entries = reading.batch_entries(read_text(puzzle.batch or "", _MAX_BATCH_BYTES, _warn), name)
+    entries = reading.read_batch(puzzle.batch or "", _warn)
     display = _BatchDisplay(puzzle.unit, quiet=run.quiet, trace=run.trace)
     budget = Budget(
         run.seconds(DEFAULT_TIME_LIMIT), workers=run.workers, seed=run.seed, observer=display

@@ -9,13 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cpsolve.core.errors import InputError
-from cpsolve.core.text import read_text
 from cpsolve.experiments.table import Kinds, Table
 from cpsolve.formats import magic
 from cpsolve.river.reading import shipped
-from cpsolve.sliding.reading import batch_entries
+from cpsolve.sliding.reading import read_batch
 
-_MAX_BATCH_BYTES = 1 << 30
 _READING: dict[str, Kinds] = {
     **dict.fromkeys(("format", "separator", "encoding", "id_field", "dissolve", "contiguity"), str),
     **dict.fromkeys(("tolerance", "min_border"), float),
@@ -58,10 +56,10 @@ def _maps(table: Table) -> Iterator[Instance]:
     kinds, sizes = table.several("generate", str), table.several("sizes", int)
     if bool(kinds) != bool(sizes):
         raise table.error('`generate` and `sizes` go together: generate = "hex", sizes = [100]')
-    for key in {"instance_seeds"} & set(table.values) if not kinds else ():
-        raise table.error("it goes with `generate`", key)
-    for key in table.given(_READING) if "files" not in table.values else ():
-        raise table.error("it goes with `files`", key)
+    if "instance_seeds" in table.values and not kinds:
+        raise table.error("it goes with `generate`", "instance_seeds")
+    if "files" not in table.values and (stray := list(table.given(_READING))):
+        raise table.error("it goes with `files`", stray[0])
     for kind, size, seed in product(kinds, sizes, table.several("instance_seeds", int, [0])):
         yield Instance(f"{kind}-{size}-s{seed}{note}", {"generate": [kind, size, seed]} | fix, pins)
 
@@ -97,8 +95,7 @@ def _sliding_boards(table: Table) -> Iterator[Instance]:
         yield Instance(board, {"board": board, "size": size})
     for name in (*_matches(table, "batch"), *_matches(table, "files")):
         try:
-            text = read_text(table.file.parent / name, _MAX_BATCH_BYTES, lambda _: None)
-            entries = batch_entries(text, name)
+            entries = read_batch(table.file.parent / name, lambda _: None)
         except InputError as error:
             raise table.error(error) from None
         for entry in entries:

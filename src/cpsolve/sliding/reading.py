@@ -5,14 +5,17 @@ import io
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from cpsolve.core.audit import is_integer
 from cpsolve.core.errors import InputError, whole_number
+from cpsolve.core.files import PathLike, display_name
+from cpsolve.core.text import read_text
 from cpsolve.core.words import quoted
 
 MAX_SIDE = 50
+_MAX_BATCH_BYTES = 1 << 30
 
 Rows = tuple[tuple[int, ...], ...]
 """A board, with 0 for the blank."""
@@ -140,6 +143,10 @@ class Entry(NamedTuple):
     line: int
     id: str
     board: str
+
+
+def read_batch(path: PathLike, warn: Callable[[str], None]) -> list[Entry]:
+    return batch_entries(read_text(path, _MAX_BATCH_BYTES, warn), display_name(path))
 
 
 def batch_entries(text: str, name: str) -> list[Entry]:
