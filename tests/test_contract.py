@@ -123,6 +123,15 @@ def test_one_worker_and_one_seed_give_one_answer_even_from_two_threads(solver, c
     assert first == second is not None
 
 
+def test_more_workers_than_cores_claim_what_one_worker_does(solver, cases):
+    def claim(workers):
+        result = cpsolve.solve(cases.easy, solver.name, workers=workers)
+        return result.status, result.objective, result.bound
+
+    # Workers race, so one run would prove little.
+    assert {claim(workers) for workers in (2, 3, 8, 8, 16)} == {claim(1)}
+
+
 def test_prints_nothing_and_leaves_signals_alone(solver, cases, capfd):
     handler = signal.getsignal(signal.SIGINT)
     cpsolve.solve(cases.easy, solver.name)

@@ -76,9 +76,14 @@ class Engine:
         enumerate_all: bool = False,
         parameters: Mapping[str, Any] | None = None,
     ) -> Outcome:
-        """Pass each solution to `on_solution`, which may raise `Stopped` to end the search."""
+        """Pass solutions to `on_solution`, which may raise `Stopped` to end the search.
+
+        It gets every solution in an enumeration, each better one under an objective, and else one.
+        """
         solver = self._solver(parameters or {}, enumerate_all)
-        listener = _Listener(on_solution, on_bound)
+        # Asked for any solution, several workers may each report one, and often the same.
+        first_only = not enumerate_all and not model.has_objective()
+        listener = _Listener(on_solution, on_bound, first_only)
         if model.has_objective():
             solver.best_bound_callback = listener.on_bound
         try:
@@ -158,10 +163,13 @@ class _Listener(cp_model.CpSolverSolutionCallback):
     """Values are read only here: after a failed search CP-SAT gives zeros, in silence."""
 
     def __init__(
-        self, on_solution: Callable[[Values], None], on_bound: Callable[[int], None] | None
+        self,
+        on_solution: Callable[[Values], None],
+        on_bound: Callable[[int], None] | None,
+        first_only: bool,
     ) -> None:
         super().__init__()
-        self._on_solution, self._on_bound = on_solution, on_bound
+        self._on_solution, self._on_bound, self._first_only = on_solution, on_bound, first_only
         self._outcome = Outcome()
         self._error: Exception | None = None
         self._closed = False
@@ -171,7 +179,7 @@ class _Listener(cp_model.CpSolverSolutionCallback):
         return self._error is not None
 
     def on_solution_callback(self) -> None:
-        if self._closed or self.cut:
+        if self._closed or self.cut or (self._first_only and self._outcome.solutions):
             return
         self._outcome.solutions += 1
         try:
