@@ -1,5 +1,6 @@
 """The machine, and how many of its cores and how much of its memory this process may use."""
 
+import math
 import os
 import platform
 import re
@@ -11,14 +12,24 @@ _CONTAINER_MEMORY_LIMITS = (
     Path("/sys/fs/cgroup/memory.max"),
     Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
 )
+_CONTAINER_CPU_QUOTAS = (
+    [Path("/sys/fs/cgroup/cpu.max")],
+    [Path("/sys/fs/cgroup/cpu/cpu.cfs_quota_us"), Path("/sys/fs/cgroup/cpu/cpu.cfs_period_us")],
+)
 # Solvers grow in bursts between two looks at the meter, so they are stopped well short of all.
 _USABLE_SHARE = 0.7
 
 
 def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    has_affinity = hasattr(os, "sched_getaffinity")
+    cores = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
+    # A container sees all the host's cores, however few it may keep busy.
+    for paths in _CONTAINER_CPU_QUOTAS:
+        with suppress(OSError, ValueError):  # absent, or "max"
+            quota, period = map(int, " ".join(path.read_text() for path in paths).split())
+            if quota > 0:
+                cores = min(cores, math.ceil(quota / period))
+    return cores
 
 
 def memory_in_use() -> int:
