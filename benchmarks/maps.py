@@ -1,5 +1,6 @@
 """Minimum colouring from file to printed answer, beside the greedy colourings of three peers."""
 
+import json
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -14,7 +15,7 @@ PEERS = ("igraph", "rustworkx", "networkx")
 
 def pair_file(kind: str, size: int) -> Path:
     """Bare pairs, which every peer reads, with the labels, lines and sides shuffled."""
-    path = WORK / f"{kind}-{size}.txt"
+    path = WORK / f"{kind}-{size}.{'json' if kind == 'json' else 'txt'}"
     if not path.exists():
         # A child's peak memory starts from its parent's, so this process must stay small.
         with ProcessPoolExecutor(1) as pool:
@@ -41,10 +42,16 @@ def _write_pairs(kind: str, size: int, path: Path) -> None:
             range(size), *random.permutation(size)[ends]
         ).borders
     else:
-        pairs = generate("delaunay" if kind in ("planted", "named") else kind, size, 1).borders
+        pairs = generate(
+            "delaunay" if kind in ("planted", "named", "json") else kind, size, 1
+        ).borders
     if kind == "planted":
         pairs = np.vstack([pairs, list(combinations(random.choice(size, 5, replace=False), 2))])
     pairs = random.permuted(pairs[random.permutation(len(pairs))], axis=1) + 1
+    if kind == "json":
+        with replacing(path) as draft:
+            draft.write_text(json.dumps(pairs.tolist()))
+        return
     line = "Region {},Region {}\n" if kind == "named" else "{} {}\n"
     with replacing(path) as draft, draft.open("wb") as file:
         file.writelines(number_rows(line, pairs[:, 0], pairs[:, 1]))

@@ -59,17 +59,35 @@ def solvers() -> None:
     harness.table(["Every solver on", "Slowest past the limit", "Slowest after Ctrl-C"], rows())
 
 
-def reading() -> None:
+def large() -> None:
+    """Large inputs and large answers, stopped at moments from reading to solving."""
+
     def rows() -> Iterator[list[str]]:
-        for label, path, moments in (
-            ("10,000,000 numbered regions", maps.pair_file("hex", 10**7), (1, 3, 5, 8)),
-            ("1,000,000 named regions", maps.pair_file("named", 10**6), (0.5, 1, 2)),
-            ("100,000 polygons", polygons.voronoi_file(100_000), (1, 2, 4)),
+        for label, command, moments in (
+            ("100,000 polygons", ["colour", polygons.voronoi_file(100_000)], (1, 2, 4)),
+            (
+                "1,000,000 named regions",
+                ["colour", maps.pair_file("named", 10**6)],
+                (1, 1.5, 2, 2.5),
+            ),
+            (
+                "1,000,000 regions in JSON",
+                ["colour", maps.pair_file("json", 10**6)],
+                (0.5, 1, 3, 6),
+            ),
+            (
+                "10,000,000 numbered regions",
+                ["colour", maps.pair_file("hex", 10**7)],
+                (1, 3, 5, 6, 8),
+            ),
+            ("Placing 10,000,000 queens", ["queens", 10**7], (1, 2, 2.5, 3)),
+            ("Listing 18 queens", ["queens", 18, "--all"], (2, 6)),
         ):
-            yield slowest(label, {f"at {s} s": (["colour", path], s) for s in moments})
+            harness.run([*CPSOLVE, *command, "--time-limit", moments[-1]])  # compiles
+            yield slowest(label, {f"at {s} s": (command, s) for s in moments})
 
     harness.table(["`auto` on", "Slowest past the limit", "Slowest after Ctrl-C"], rows())
 
 
 if __name__ == "__main__":
-    harness.main({"solvers": solvers, "reading": reading})
+    harness.main({"solvers": solvers, "large": large})

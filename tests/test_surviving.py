@@ -159,6 +159,16 @@ def test_a_time_limit(cli, hard_map, command):
     assert ran.code == (3 if ran.json["objective"] is None else 0)
 
 
+@pytest.mark.parametrize(
+    "command", ["queens 20", "river --missionaries 40 --cannibals 30 --boat 5"]
+)
+def test_a_list_cut_short_is_whole_json_that_verifies(cli, command):
+    ran = cli(*command.split(), "--all", "--time-limit", 0.3, "--json")
+    Path("listed.json").write_text(ran.out)
+    assert ran.json["stopped_by"] == "time" and len(ran.json["solutions"]) == ran.json["count"]
+    assert cli("verify", *command.split(), "--all", "--result", "listed.json").code == 0
+
+
 @pytest.mark.parametrize("command", ENDLESS.values())
 def test_a_time_limit_in_compare(cli, hard_map, command):
     ran = cli("compare", *command.split(), "--time-limit", 0.05, "--json")
@@ -166,7 +176,9 @@ def test_a_time_limit_in_compare(cli, hard_map, command):
 
 
 @posix_only
-@pytest.mark.parametrize("command", ["colour -", "compare colour -", "slide -", "river -"])
+@pytest.mark.parametrize(
+    "command", ["colour -", "compare colour -", "slide -", "river -", "verify queens 4 --result -"]
+)
 def test_a_time_limit_while_the_input_never_ends(command):
     reading, writing = os.pipe()
     assert finish(start(f"{command} --time-limit 0.3", stdin=reading))[0] == 3

@@ -13,6 +13,7 @@ from cpsolve.sliding.solvers import SOLVERS as SLIDING
 
 ENTRY_POINTS = "cpsolve.solvers"
 REGISTRY = Registry()
+OTHER_SPELLINGS = {"color": "colour"}
 _adding = threading.Lock()
 
 
@@ -24,7 +25,7 @@ def register(solver: Solver) -> None:
 def solvers(puzzle: str | None = None) -> list[Solver]:
     """The solvers of one puzzle, or of all."""
     _add_installed()
-    return REGISTRY.solvers(puzzle)
+    return REGISTRY.solvers(puzzle and OTHER_SPELLINGS.get(puzzle, puzzle))
 
 
 def find_solver(puzzle: str, name: str) -> Solver:

@@ -86,14 +86,14 @@ def contradictions(results: Sequence[Result]) -> Iterator[str]:
             )
         elif other.status == "complete" and found > (other.count or 0):
             yield f"{one.solver} found {found} solutions, but {other.solver}'s total is {other.count}"
-        elif other.status == "complete" and _listed(one) - (_listed(other) or _listed(one)):
+        elif other.status == "complete" and other.plain_solutions and _listed(one) - _listed(other):
             yield f"{one.solver} lists a solution that is missing from {other.solver}'s full list"
 
 
 def _listed(result: Result) -> set[Hashable]:
-    if (problem := result.instance) is None:
+    if result.instance is None:
         return set()
-    return {problem.canonical(problem.recover(saved)) for saved in result.solutions or ()}
+    return set(map(result.instance.canonical, result.plain_solutions or ()))
 
 
 def _chosen(problem: Problem, names: Sequence[str] | None) -> list[Solver]:

@@ -1,6 +1,5 @@
 """What all the puzzles' drawings share. Figures are made without pyplot, which has global state."""
 
-import warnings
 from pathlib import PurePath
 
 import matplotlib
@@ -8,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cpsolve.core.files import PathLike, replacing
+from cpsolve.core.threads import caught_warnings
 from cpsolve.core.words import printable
 
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
@@ -30,7 +30,6 @@ def save(figure: Figure, path: PathLike) -> None:
     kind = PurePath(path).suffix[1:].lower()
     # Text stays text in SVG, so the viewer's fonts can supply what ours lack.
     settings = matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "cpsolve"})
-    with replacing(path) as draft, settings, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    with replacing(path) as draft, caught_warnings(), settings:  # they are of missing glyphs
         undated = {"Date": None} if kind == "svg" else None
         figure.savefig(draft, format=kind, dpi=_DOTS_PER_INCH, metadata=undated)

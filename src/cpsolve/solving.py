@@ -1,6 +1,7 @@
 """Run one solver on one problem, and check what it says."""
 
 import threading
+from contextlib import nullcontext
 from pkgutil import resolve_name
 from typing import Any
 
@@ -8,7 +9,7 @@ from cpsolve.catalogue import find_solver
 from cpsolve.core.audit import audit
 from cpsolve.core.budget import DEFAULT_TIME_LIMIT, Budget, Observer, Stopped
 from cpsolve.core.errors import CheckError, InputError, SolverError
-from cpsolve.core.guarding import guarded
+from cpsolve.core.guarding import distrusting, guarded
 from cpsolve.core.problem import SEARCH, Problem
 from cpsolve.core.registry import Solver
 from cpsolve.core.result import Answer, Result
@@ -55,13 +56,9 @@ def run_solver(solver: Solver, problem: Problem, budget: Budget) -> Result:
     """`solve`, on a budget whose clock may already be running."""
     try:
         answer = _answer(solver, problem, budget)
-        if answer.solution is not None and problem.beyond_horizon(answer.solution):
-            budget.stop("horizon")
-            answer = Answer(bound=answer.bound, stats=answer.stats)
-        if problem.enumerating and answer.count is None and answer.solutions is None:
-            answer.count, answer.complete = 0, answer.impossible
-            answer.solutions = [] if problem.all else None
-        report = audit(problem, answer)
+        with distrusting() if solver.external else nullcontext():
+            answer = _as_asked(problem, answer, budget)
+            report = audit(problem, answer)
         if problem.finisher:
             resolve_name(problem.finisher)(problem, answer, budget)
             report = audit(problem, answer)
@@ -91,13 +88,13 @@ def run_solver(solver: Solver, problem: Problem, budget: Budget) -> Result:
         bound=None if answer.bound is None else int(answer.bound),
         count=answer.count if answer.complete or problem.all else None,
         count_at_least=None if answer.complete else answer.count,
-        solutions=answer.solutions and list(map(problem.present, answer.solutions)),
         witness=witness and problem.present_witness(witness),
         warnings=warnings,
         seconds=budget.seconds(),
         stats={"nodes": 0, **answer.stats},
         instance=problem,
         plain_solution=answer.solution,
+        plain_solutions=answer.solutions,
     )
 
 
@@ -115,6 +112,18 @@ def _answer(solver: Solver, problem: Problem, budget: Budget) -> Answer:
         return Answer()
     if not isinstance(answer, Answer):
         raise CheckError(f"it is a {type(answer).__name__}, not an Answer")
+    return answer
+
+
+def _as_asked(problem: Problem, answer: Answer, budget: Budget) -> Answer:
+    """Drop a plan that is longer than the horizon, and give every enumeration a count."""
+    if answer.solution is not None and problem.beyond_horizon(answer.solution):
+        problem.check_solution(answer.solution)  # a wrong plan must not pass for a long one
+        budget.stop("horizon")
+        answer = Answer(bound=answer.bound, stats=answer.stats)
+    if problem.enumerating and answer.count is None and answer.solutions is None:
+        answer.count, answer.complete = 0, answer.impossible
+        answer.solutions = [] if problem.all else None
     return answer
 
 

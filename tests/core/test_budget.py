@@ -2,7 +2,8 @@ import pytest
 
 from cpsolve import Budget
 from cpsolve.core import budget as budget_module
-from cpsolve.core.budget import Stopped
+from cpsolve.core import machine
+from cpsolve.core.budget import OVERTIME_SECONDS, Overtime, Stopped
 
 
 @pytest.fixture
@@ -44,3 +45,49 @@ def test_memory_that_would_not_fit_is_refused_beforehand():
     with pytest.raises(Stopped):
         budget.reserve(1e18)
     assert budget.stopped_by == "memory"
+
+
+def stopped_by_time(clock):
+    budget = Budget(5)
+    clock.now += 5
+    assert budget.exhausted()
+    return budget
+
+
+def test_last_steps_share_one_overtime_that_waits_for_compiling(clock):
+    budget = stopped_by_time(clock)
+    first = Overtime(budget)
+    with first.preparing("compiling"):
+        clock.now += 100
+    clock.now += 0.75 * OVERTIME_SECONDS
+    second = Overtime(budget)
+    assert not first.exhausted() and not second.exhausted()
+    clock.now += 0.5 * OVERTIME_SECONDS
+    assert first.exhausted() and second.exhausted()
+
+
+def test_ctrl_c_ends_an_overtime_and_the_next_does_not_wait_for_compiling(clock):
+    budget = stopped_by_time(clock)
+    before = Overtime(budget)
+    budget.cancel.set()
+    after = Overtime(budget)
+    assert before.exhausted() and not after.exhausted()
+    with after.preparing("compiling"):
+        clock.now += 2 * OVERTIME_SECONDS
+        assert after.exhausted()
+
+
+@pytest.mark.parametrize(
+    ("quota", "cores"),
+    [
+        (["150000 100000"], 2),
+        (["max 100000"], 64),
+        (["-1", "100000"], 64),
+        (["300000", "100000"], 3),
+    ],
+)
+def test_a_containers_quota_limits_the_workers(monkeypatch, file, quota, cores):
+    paths = [file(f"{text}\n", f"quota{at}") for at, text in enumerate(quota)]
+    monkeypatch.setattr(machine, "_CONTAINER_CPU_QUOTAS", [paths])
+    monkeypatch.setattr(machine.os, "sched_getaffinity", lambda _: range(64), raising=False)
+    assert Budget().workers == cores

@@ -1,6 +1,7 @@
 import pytest
 
 from cpsolve import InputError
+from cpsolve.core import files
 from cpsolve.core.files import read_bytes, replacing
 
 
@@ -16,3 +17,10 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(file):
 def test_a_file_over_the_limit_is_refused(file):
     with pytest.raises(InputError, match="larger than the limit"):
         read_bytes(file("12345"), limit=4)
+
+
+def test_a_scratch_folder_that_is_still_in_use_can_be_removed():
+    with files.scratch_folder() as folder:
+        (folder / "copy").write_text("of a map")
+        files.remove_scratch_folders()
+        assert not folder.exists()

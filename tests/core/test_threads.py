@@ -1,10 +1,11 @@
 import threading
+import warnings
 
 import pytest
 
 from cpsolve import Budget
 from cpsolve.core.budget import Stopped
-from cpsolve.core.threads import run_interruptibly, run_watched
+from cpsolve.core.threads import any_winding_down, caught_warnings, run_interruptibly, run_watched
 
 
 def test_endless_python_is_interrupted_and_its_thread_ends():
@@ -27,3 +28,27 @@ def test_one_workers_error_stops_the_others_and_is_raised():
     with pytest.raises(ZeroDivisionError):
         run_watched([stop.wait, lambda: 1 / 0], Budget(None), stop.set)
     assert stop.is_set()
+
+
+def test_work_that_cannot_be_asked_to_stop_is_left_behind():
+    release = threading.Event()
+    with pytest.raises(Stopped):
+        run_watched([release.wait], Budget(0.01))
+    assert any_winding_down()
+    release.set()
+
+
+def test_two_threads_that_catch_warnings_leave_the_filters_as_they_were():
+    before, inside, left = list(warnings.filters), threading.Event(), threading.Event()
+
+    def second():
+        with caught_warnings():
+            inside.set()
+            left.wait()
+
+    with caught_warnings():
+        (thread := threading.Thread(target=second)).start()
+        inside.wait(0.1)
+    left.set()
+    thread.join()
+    assert warnings.filters == before

@@ -1,8 +1,9 @@
 import json
 import subprocess
 from functools import cache
-from itertools import permutations
+from itertools import permutations, product
 
+import numpy as np
 import pytest
 
 import cpsolve
@@ -186,3 +187,55 @@ def test_verify_checks_a_list_and_says_that_it_cannot_check_the_total(cli, file)
 def test_plot(cli, tmp_path, n, name, start):
     assert cli("queens", n, "--plot", tmp_path / name).code == 0
     assert (tmp_path / name).read_bytes().startswith(start)
+
+
+def test_the_checker_judges_an_array_as_it_does_a_list():
+    def verdict(rows):
+        try:
+            return Queens(4).check_solution(rows)
+        except cpsolve.CheckError as fault:
+            return str(fault)
+
+    boards = [
+        *map(list, product(range(6), repeat=4)),
+        [2, 4, 1],
+        [2.0, 4.0, 1.0, 3.0],
+        [[2, 4, 1, 3]],
+    ]
+    verdicts = list(map(verdict, boards))
+    assert [verdict(np.array(rows)) for rows in boards] == verdicts and verdicts.count(None) == 2
+
+
+def test_a_placement_in_an_array_is_printed_like_any_other(cli):
+    rows = cpsolve.solve(Queens(120), "local").solution
+    assert cli("queens", 120, "--solver", "local").out == " ".join(map(str, rows)) + "\n"
+    assert cli("queens", 120, "--solver", "local", "--json").json["solution"] == rows
+
+
+@pytest.mark.parametrize("n", [1, 3, 6])
+def test_streamed_json_is_the_librarys_result(cli, n):
+    printed = cli("queens", n, "--all", "--json").json
+    kept = cpsolve.solve(Queens(n, all=True)).to_dict()
+    assert printed | {"seconds": 0} == kept | {"seconds": 0}
+
+
+def test_json_streams_too():
+    command = [*PROGRAM, "queens", "20", "--all", "--json", "--time-limit", "inf"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert process.stdout.read(16) == b'{"solutions": [['
+        process.stdout.close()
+
+
+@pytest.mark.parametrize(
+    ("second", "code"), [((3, 1, 4, 2), 0), ((2, 4, 1, 3), 4), ((1, 2, 3, 4), 4)]
+)
+def test_a_users_own_list_is_checked_in_full_and_printed(cli, file, second, code):
+    own = file(
+        "from cpsolve.core.result import Answer, Tallied\n"
+        f"listed = Tallied([(2, 4, 1, 3), {second}])\n"
+        "solve = lambda *_: Answer(listed[0], count=2, solutions=listed, complete=True)",
+        "lister.py",
+    )
+    command = ["queens", 4, "--all", "--solver", f"{own}:solve"]
+    assert cli(*command)[:2] == (code, "" if code else "2 4 1 3\n3 1 4 2\n")
+    assert code or cli(*command, "--json").json["solutions"] == [[2, 4, 1, 3], [3, 1, 4, 2]]

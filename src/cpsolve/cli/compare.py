@@ -3,6 +3,7 @@
 import json
 import threading
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 from typer import Option
@@ -13,7 +14,7 @@ from cpsolve.cli import terminal
 from cpsolve.cli.exits import Exit, exit_for
 from cpsolve.cli.options import RunOptions
 from cpsolve.cli.puzzle import PuzzleArguments
-from cpsolve.cli.solve import introduce, load_in_time, not_read
+from cpsolve.cli.solve import introduce, not_done, read_in_time
 from cpsolve.core.budget import OVERTIME_SECONDS, Budget
 from cpsolve.core.errors import InputError
 from cpsolve.core.result import Result
@@ -39,10 +40,10 @@ def compare(puzzle: PuzzleArguments, choice: CompareOptions, run: RunOptions) ->
     seconds = Budget(run.seconds(comparing.COMPARE_TIME_LIMIT)).time_limit
     reading = Budget(max(seconds, OVERTIME_SECONDS), observer=display)
     with display.live():
-        if (problem := load_in_time(puzzle, reading)) is None:
+        if (problem := read_in_time(partial(puzzle.load, reading), reading)) is None:
             if run.json:
                 terminal.answer([json.dumps(comparing.Comparison([], []).to_dict()), "\n"])
-            return not_read(reading)
+            return not_done("the input was not read", reading)
         introduce(puzzle, problem, run)
         with terminal.solving(cancel):
             comparison = comparing.compare(

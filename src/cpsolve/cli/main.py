@@ -23,6 +23,7 @@ from cpsolve.cli.river import River
 from cpsolve.cli.slide import Slide
 from cpsolve.core.budget import Stopped
 from cpsolve.core.errors import CheckError, InputError
+from cpsolve.core.files import remove_scratch_folders
 from cpsolve.core.threads import any_winding_down
 
 PUZZLES = (Colour, Queens, River, Slide)
@@ -136,6 +137,7 @@ def main() -> NoReturn:
     gc.set_threshold(200_000)
     sys.set_int_max_str_digits(1_000_000)  # a count of plans can be that long
     code = run()
+    remove_scratch_folders()
     try:
         sys.stdout.flush()
     except OSError:

@@ -1,6 +1,6 @@
 """`cpsolve queens`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
 
@@ -13,6 +13,7 @@ from cpsolve.core.problem import Problem
 from cpsolve.core.result import Result
 from cpsolve.core.words import counted
 from cpsolve.queens import problem as queens
+from cpsolve.queens.check import is_array
 
 _LARGEST_BOARD_SHOWN = 100
 
@@ -39,14 +40,20 @@ class Queens(PuzzleArguments):
         return queens.Queens(self.n, self.all, self.count, self.unique, self.limit)
 
     def text(self, result: Result) -> Iterator[str]:
-        rows = result.solution
         if self.n <= _LARGEST_BOARD_SHOWN:
             for rank in range(1, self.n + 1):
-                yield " ".join("Q" if row == rank else "." for row in rows) + "\n"
-        yield _line(rows)
+                yield " ".join("Q" if row == rank else "." for row in result.solution) + "\n"
+        yield from _joined(" ", result.plain_solution)
+        yield "\n"
+
+    def json_solution(self, result: Result) -> Iterator[str]:
+        yield "["
+        yield from _joined(", ", result.plain_solution)
+        yield "]"
 
     def listed(self, problem: Problem, solution: Any, number: int) -> Iterator[str]:
-        yield _line(solution)
+        yield from _joined(" ", solution)
+        yield "\n"
 
     def summary(self, result: Result) -> Iterator[str]:
         if result.status == "infeasible":
@@ -64,5 +71,11 @@ class Queens(PuzzleArguments):
         drawing.draw(result.plain_solution, path)
 
 
-def _line(rows: Sequence[int]) -> str:
-    return " ".join(map(str, rows)) + "\n"
+def _joined(separator: str, rows: Any) -> Iterator[str]:
+    if not is_array(rows):
+        yield separator.join(map(str, rows))
+        return
+    from cpsolve.formats.digits import number_rows
+
+    yield str(rows[0])
+    yield from map(bytes.decode, number_rows(separator + "{}", rows[1:]))

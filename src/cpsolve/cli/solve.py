@@ -1,9 +1,10 @@
 """Solve one puzzle and print the result: the body of `cpsolve colour` and its siblings."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import json
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 
 from typer import Option
 
@@ -15,9 +16,13 @@ from cpsolve.cli.puzzle import PuzzleArguments
 from cpsolve.core.budget import DEFAULT_TIME_LIMIT, Budget, Stopped
 from cpsolve.core.files import require_destination
 from cpsolve.core.problem import Problem
-from cpsolve.core.threads import run_interruptibly
+from cpsolve.core.result import Result
+from cpsolve.core.threads import run_watched
 from cpsolve.solving import run_solver, unread
 
+T = TypeVar("T")
+
+_LIST_OPENING = '{"solutions": ['
 _STOPS = {
     "time": "stopped at the time limit; --time-limit allows more",
     "memory": "stopped before memory ran out",
@@ -52,20 +57,25 @@ def solve(puzzle: PuzzleArguments, choice: SolveOptions, run: RunOptions) -> Exi
         run.seconds(DEFAULT_TIME_LIMIT), workers=run.workers, seed=run.seed, observer=display
     )
     with display.live():
-        problem = load_in_time(puzzle, budget)
+        problem = read_in_time(partial(puzzle.load, budget), budget)
         if problem is None:
             result = unread(solver, budget)
         else:
             introduce(puzzle, problem, run)
-            if not run.json:
-                display.stream(partial(puzzle.listed, problem))
+            display.stream(_listed_as_json if run.json else partial(puzzle.listed, problem))
             with terminal.solving(budget.cancel):
                 result = run_solver(solver, problem, budget)
 
-    if run.json:
+    if problem and problem.all:
+        # A user's own solver hands over its list at the end.
+        for solution in result.solutions or ():
+            display.solution(solution)
+        if run.json:
+            terminal.answer(_after_the_list(result, display.listed))
+    elif run.json:
         terminal.answer(result.json_chunks(puzzle.json_solution(result)))
-    elif problem and problem.enumerating:
-        if problem.count and result.count is not None:
+    elif problem and problem.count:
+        if result.count is not None:
             terminal.answer([f"{result.count}\n"])
     elif result.plain_solution is not None and not puzzle.destination:
         terminal.answer(puzzle.text(result))
@@ -85,8 +95,18 @@ def solve(puzzle: PuzzleArguments, choice: SolveOptions, run: RunOptions) -> Exi
     return Exit.INTERRUPTED if budget.cancel.is_set() else exit_for(result)
 
 
-def not_read(budget: Budget) -> Exit:
-    terminal.say(f"the input was not read: {_STOPS[budget.stopped_by or 'time']}")
+def _listed_as_json(solution: Any, number: int) -> Iterator[str]:
+    """The list opens the JSON result, so that it need not be held back until the run ends."""
+    yield (_LIST_OPENING if number == 1 else ", ") + json.dumps(solution)
+
+
+def _after_the_list(result: Result, listed: int) -> Iterator[str]:
+    rest = json.dumps(replace(result, plain_solutions=None).to_dict()).removeprefix("{")
+    yield f"{'' if listed else _LIST_OPENING}], {rest}\n"
+
+
+def not_done(what: str, budget: Budget) -> Exit:
+    terminal.say(f"{what}: {_STOPS[budget.stopped_by or 'time']}")
     return Exit.INTERRUPTED if budget.stopped_by == "interrupt" else Exit.NO_ANSWER
 
 
@@ -102,11 +122,11 @@ def warn(warnings: Iterable[str]) -> None:
         terminal.say(f"warning: {warning}")
 
 
-def load_in_time(puzzle: PuzzleArguments, budget: Budget) -> Problem | None:
-    """None if the run was stopped first. The reader has a thread, since it may wait on a pipe."""
+def read_in_time(read: Callable[[], T], budget: Budget) -> T | None:
+    """None if the run was stopped first. The reader is then left behind: it may wait on a pipe."""
     try:
         with budget.phase("read"):
-            return run_interruptibly(partial(puzzle.load, budget), budget, patient=True)
+            return run_watched([read], budget)[0]
     except Stopped:
         pass
     except KeyboardInterrupt:

@@ -27,7 +27,7 @@ def solvers(
             "source": _near(solver.source_file),
             "summary": solver.summary,
         }
-        for solver in catalogue.solvers("colour" if puzzle == "color" else puzzle)
+        for solver in catalogue.solvers(puzzle)
     ]
     if json:
         terminal.answer([json_module.dumps(listed), "\n"])

@@ -106,7 +106,7 @@ class Display(Observer):
         self._live: Progress | None = None
         self._timer: threading.Timer | None = None
         self._as_text: Callable[[Any, int], Iterable[str]] | None = None
-        self._listed = 0
+        self.listed = 0
 
     @contextmanager
     def live(self) -> Iterator[None]:
@@ -138,9 +138,9 @@ class Display(Observer):
         self.streaming, self._as_text = True, as_text
 
     def solution(self, solution: Any) -> None:
-        self._listed += 1
+        self.listed += 1
         if self._as_text:
-            self.emit(self._as_text(solution, self._listed))
+            self.emit(self._as_text(solution, self.listed))
 
     def emit(self, chunks: Iterable[str]) -> None:
         """Print part of the answer while the run goes on."""

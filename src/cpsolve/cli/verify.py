@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 from typer import Option
@@ -11,10 +12,11 @@ from cpsolve.cli import terminal
 from cpsolve.cli.exits import Exit
 from cpsolve.cli.options import RunOptions
 from cpsolve.cli.puzzle import PuzzleArguments
-from cpsolve.cli.solve import introduce, load_in_time, not_read
-from cpsolve.core.budget import DEFAULT_TIME_LIMIT, Budget
+from cpsolve.cli.solve import introduce, not_done, read_in_time
+from cpsolve.core.budget import DEFAULT_TIME_LIMIT, Budget, Stopped
 from cpsolve.core.errors import InputError
 from cpsolve.core.files import display_name, read_bytes
+from cpsolve.core.threads import run_interruptibly
 from cpsolve.core.words import printable
 
 HELP = """Check a saved result against its input, trusting no solver.
@@ -32,14 +34,18 @@ class VerifyOptions:
 
 
 def verify(puzzle: PuzzleArguments, options: VerifyOptions, run: RunOptions) -> Exit:
-    saved = _read_json(options.result)
     puzzle.ask()
     budget = Budget(run.seconds(DEFAULT_TIME_LIMIT), workers=run.workers, seed=run.seed)
-    if (problem := load_in_time(puzzle, budget)) is None:
-        return not_read(budget)
+    read = read_in_time(lambda: (_read_json(options.result), puzzle.load(budget)), budget)
+    if read is None:
+        return not_done("the input was not read", budget)
+    saved, problem = read
     introduce(puzzle, problem, run)
+    check = partial(verifying.verify, problem, saved, time_limit=max(budget.remaining(), 1e-9))
     try:
-        verification = verifying.verify(problem, saved, time_limit=max(budget.remaining(), 1e-9))
+        verification = run_interruptibly(check, budget, patient=True)
+    except Stopped:
+        return not_done("the result was not checked", budget)
     except InputError as error:
         raise InputError(error.cause, display_name(options.result)) from None
     if run.json:
@@ -56,13 +62,14 @@ def verify(puzzle: PuzzleArguments, options: VerifyOptions, run: RunOptions) -> 
 
 def _read_json(path: str) -> Any:
     def refuse_repeats(members: list[tuple[str, Any]]) -> dict[str, Any]:
-        if len(merged := dict(members)) < len(members):
+        if len(merged := dict(member for member in members)) < len(members):
             raise ValueError("a key is repeated")
         return merged
 
     data = read_bytes(path)
     try:
-        return json.loads(data, object_pairs_hook=refuse_repeats)
+        # Calling back for each number lets the thread that watches the clock run.
+        return json.loads(data, object_pairs_hook=refuse_repeats, parse_int=lambda text: int(text))
     except (ValueError, RecursionError) as error:
         raise InputError(
             f"this is not a JSON result ({getattr(error, 'msg', error)}); save one with --json",

@@ -1,6 +1,7 @@
 """The checker. It reads the list of borders and nothing that a solver made from it."""
 
 import math
+from bisect import bisect
 from collections.abc import Iterable
 from itertools import combinations
 from typing import Any
@@ -14,7 +15,8 @@ from cpsolve.core.audit import is_integer
 from cpsolve.core.errors import CheckError
 from cpsolve.core.problem import Witness
 
-_BORDERS_PER_CHUNK = 1 << 16
+_BORDERS_PER_CHUNK = 1 << 15
+_FEW_REGIONS = 1000
 
 
 def colouring(labels: Labels, borders: NDArray[np.int32], allowed: Allowed, solution: Any) -> int:
@@ -32,13 +34,16 @@ def colouring(labels: Labels, borders: NDArray[np.int32], allowed: Allowed, solu
     for region, permitted in allowed.items():
         if int(colours[region]) not in permitted:
             raise CheckError(f"{labels[region]} has colour {colours[region]}, against its pin")
-    if not allowed and (highest > len(labels) or not _all_in_use(colours, highest)):
-        raise CheckError(f"the colours should be 1..k with none left out, but reach {highest}")
+    if not allowed:
+        if highest > len(labels) or not _all_in_use(colours, highest):
+            raise CheckError(f"the colours should be 1..k with none left out, but reach {highest}")
+        if highest == len(labels) and (borders[:, 0] != borders[:, 1]).all():
+            return highest  # each region has a colour to itself
 
     compact = colours.astype(np.min_scalar_type(highest))
     for start in range(0, len(borders), _BORDERS_PER_CHUNK):
-        ends = compact.take(borders[start : start + _BORDERS_PER_CHUNK])
-        if (alike := ends[:, 0] == ends[:, 1]).any():
+        lower, higher = borders[start : start + _BORDERS_PER_CHUNK].T
+        if (alike := compact.take(lower) == compact.take(higher)).any():
             a, b = borders[start + alike.argmax()]
             raise CheckError(
                 f"{labels[a]} and {labels[b]} border each other, and both have colour {colours[a]}"
@@ -82,10 +87,7 @@ def witness(
         rim = members[1:]
         needed, forced = [*_odd_ring(rim), *((members[0], region) for region in rim)], 4
 
-    inside = np.zeros(len(labels), bool)
-    inside[members] = True
-    among = borders[inside.take(borders[:, 0])]
-    among = among[inside[among[:, 1]]]
+    among = _borders_among(members, borders, len(labels))
     if kind == "clique" and len(among) == math.comb(len(members), 2):
         return forced  # no border is listed twice, so these are all the pairs
     present = {(a, b) for a, b in among.tolist()}
@@ -93,6 +95,18 @@ def witness(
         if (min(a, b), max(a, b)) not in present:
             raise CheckError(f"the {kind} needs {labels[a]} to border {labels[b]}, and it does not")
     return forced
+
+
+def _borders_among(
+    members: list[int], borders: NDArray[np.int32], regions: int
+) -> NDArray[np.int32]:
+    inside = np.zeros(regions, bool)
+    inside[members] = True
+    if len(members) <= _FEW_REGIONS:  # the rows are sorted, so theirs can be found without a pass
+        lower = borders[:, 0]
+        runs = [borders[bisect(lower, m - 1) : bisect(lower, m)] for m in map(int, set(members))]
+        borders = np.concatenate([borders[:0], *runs])
+    return borders[inside.take(borders[:, 0]) & inside.take(borders[:, 1])]
 
 
 def _tower(members: list[int], base: Any) -> tuple[set[tuple[int, int]], int]:

@@ -3,16 +3,15 @@
 from cpsolve.colouring.balancing import balanced
 from cpsolve.colouring.explaining import explain
 from cpsolve.colouring.problem import MapColouring
-from cpsolve.core.budget import OVERTIME_SECONDS, Budget
+from cpsolve.core.budget import Budget, Overtime
 from cpsolve.core.problem import SEARCH
 from cpsolve.core.result import Answer
 
 
 def finish(problem: MapColouring, answer: Answer, budget: Budget) -> None:
     if problem.balance and answer.solution is not None and problem.regions:
-        allowance = budget
-        if budget.stopped_by == "time":  # the solver used it all, and balancing was asked for too
-            allowance = Budget(OVERTIME_SECONDS, seed=budget.seed, cancel=budget.cancel)
+        # The solver may have used all the time, and balancing was asked for too.
+        allowance = Overtime(budget) if budget.stopped_by == "time" else budget
         answer.solution, answer.stats["shares"] = balanced(problem, answer.solution, allowance)
 
     by_search = answer.witness is None or answer.witness["kind"] == SEARCH

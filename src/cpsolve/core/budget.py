@@ -16,7 +16,7 @@ Phase = Literal["read", "prepare", "build", "solve"]
 
 DEFAULT_TIME_LIMIT = 60.0
 MAX_WORKERS = 1024
-OVERTIME_SECONDS = 0.5
+OVERTIME_SECONDS = 0.4
 """What a last quick step may take after the budget has run out."""
 _MEMORY_CHECK_INTERVAL = 0.2
 _FIRST_MEMORY_CHECK = 1.0
@@ -213,12 +213,30 @@ class Errand(Budget):
     def elapsed(self) -> float:
         return self._whole.elapsed()
 
+    def remaining(self) -> float:
+        return self._whole.remaining()
+
     def exhausted(self) -> bool:
         return self.stopped_by is not None or self._whole.exhausted() or self._until()
 
     def phase(self, name: Phase) -> AbstractContextManager[None]:
         """Errands run side by side, so only the phase that stops the clock is booked."""
         return self._whole.phase(name) if name == "prepare" else nullcontext()
+
+
+class Overtime(Errand):
+    """A moment more, for a last quick step, in a run that has been stopped."""
+
+    def __init__(self, whole: Budget) -> None:
+        interrupted = whole.cancel.is_set()
+        # The run's own clock stands still while kernels compile. After Ctrl-C nobody waits for that.
+        clock = time.monotonic if interrupted else whole.elapsed
+        # Counted from the limit, so that two last steps share one overtime.
+        end = OVERTIME_SECONDS + (clock() if interrupted else min(clock(), whole.time_limit))
+        super().__init__(whole, lambda: clock() > end or whole.cancel.is_set() != interrupted)
+
+    def exhausted(self) -> bool:
+        return self._until()
 
 
 def _seconds(time_limit: object) -> float:

@@ -16,6 +16,7 @@ MAX_FILE_BYTES = 8 << 30
 DRAFT_PATTERN = "." + "[0-9a-f]" * 12
 """Matches the stem of a file that `replacing` has not finished."""
 _CHUNK = 1 << 24
+_scratch_folders: set[str] = set()
 
 
 def display_name(path: PathLike) -> str:
@@ -68,6 +69,24 @@ def require_destination(
             Path(each).exists() and Path(name).samefile(each) for each in inputs
         ):
             raise InputError(f"{option} would replace the input; give another name", name)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A temporary folder that `remove_scratch_folders` can reach, should its thread be left behind."""
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as folder:
+        _scratch_folders.add(folder)
+        try:
+            yield Path(folder)
+        finally:
+            _scratch_folders.discard(folder)
+
+
+def remove_scratch_folders() -> None:
+    for folder in list(_scratch_folders):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager

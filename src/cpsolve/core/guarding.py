@@ -1,12 +1,12 @@
 """Run a solver that is not ours, and may do anything."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from copy import deepcopy
 from functools import partial
 from typing import Any
 
-from cpsolve.core.audit import audit
 from cpsolve.core.budget import Budget, Stopped
 from cpsolve.core.errors import CheckError, SolverError, Unsupported
 from cpsolve.core.external import described
@@ -28,23 +28,31 @@ def guarded(solver: Solver, function: SolverFunction) -> SolverFunction:
         except (Exception, SystemExit) as error:
             raise SolverError(f"{solver.name} failed: {described(error)}") from error
         if isinstance(answer, Answer):
-            _normalise(problem, answer)
+            with distrusting():
+                _normalise(problem, answer)
         return answer
 
     return run
 
 
-def _normalise(problem: Problem, answer: Answer) -> None:
-    """Take a solution in the form that users see, too. Whatever breaks the checker has failed it."""
+@contextmanager
+def distrusting() -> Iterator[None]:
+    """In here, an answer that breaks the checker has failed it."""
     try:
-        if isinstance(answer.solution, Mapping):
-            answer.solution = problem.recover(answer.solution)
-        audit(problem, answer)
-        answer.stats = _as_json({"nodes": 0, **answer.stats})
-        answer.witness = _as_json(answer.witness)
-        answer.stats["nodes"] = min(int(answer.stats["nodes"]), 2**63)
+        yield
     except (TypeError, ValueError, LookupError, AttributeError, OverflowError) as error:
         raise CheckError(f"it is malformed: {error}") from error
+
+
+def _normalise(problem: Problem, answer: Answer) -> None:
+    """Take a solution in the form that users see, too."""
+    if isinstance(answer.solution, Mapping):
+        answer.solution = problem.recover(answer.solution)
+    if answer.solutions is not None:
+        answer.solutions = list(answer.solutions)  # whoever tallied them, they are checked in full
+    answer.stats = _as_json({"nodes": 0, **answer.stats})
+    answer.witness = _as_json(answer.witness)
+    answer.stats["nodes"] = min(int(answer.stats["nodes"]), 2**63)
 
 
 def _as_json(value: Any) -> Any:

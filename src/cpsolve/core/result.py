@@ -32,6 +32,10 @@ class Answer:
     """The enumeration finished, so `count` is the total."""
 
 
+class Tallied(list[Any]):
+    """Solutions that `Tally` found valid, distinct and equally good, each as it came."""
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Result:
     """A checked answer. The attributes are the fields of the JSON result."""
@@ -47,7 +51,6 @@ class Result:
     """The number of solutions listed, or the total. None for a count that was cut short."""
     count_at_least: int | None = None
     """How far an enumeration got before it was cut short."""
-    solutions: list[Any] | None = field(default=None, repr=False)
     witness: Witness | None = field(default=None, repr=False)
     warnings: list[str] = field(default_factory=list)
     seconds: dict[str, float] = field(default_factory=dict, repr=False)
@@ -57,6 +60,7 @@ class Result:
     """The problem that was solved; None if the run was stopped while reading it."""
     plain_solution: Any = field(default=None, repr=False)
     """The solution as solvers hold it. For a map, an array of colours in region order."""
+    plain_solutions: list[Any] | None = field(default=None, repr=False)
 
     @property
     def enumerated(self) -> bool:
@@ -68,6 +72,12 @@ class Result:
         if self.instance is None or self.plain_solution is None:
             return None
         return self.instance.present(self.plain_solution)
+
+    @cached_property
+    def solutions(self) -> list[Any] | None:
+        if self.instance is None or self.plain_solutions is None:
+            return None
+        return list(map(self.instance.present, self.plain_solutions))
 
     def json_chunks(self, solution: Iterable[str]) -> Iterator[str]:
         """The JSON result as text. The solution comes last and in chunks, since it may be huge."""

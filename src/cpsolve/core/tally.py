@@ -7,9 +7,9 @@ from typing import Any
 from cpsolve.core.budget import Budget, Stopped
 from cpsolve.core.errors import CheckError
 from cpsolve.core.problem import Problem
-from cpsolve.core.result import Answer
+from cpsolve.core.result import Answer, Tallied
 
-# A stream may be endless, so repeats are looked for among this many solutions only.
+# A stream may be endless, so unless it is kept, repeats are looked for among this many only.
 _MOST_REMEMBERED = 1_000_000
 
 
@@ -21,7 +21,7 @@ class Tally:
         self._seen: set[Hashable] = set()
         self._first: Hashable | None = None
         self._objective: int | None = None
-        self._kept: list[Any] | None = [] if problem.all and not budget.observer.streaming else None
+        self._kept = Tallied() if problem.all and not budget.observer.streaming else None
         self._count = 0
 
     def add(self, solution: tuple[Any, ...]) -> None:
@@ -36,7 +36,7 @@ class Tally:
             self._first, self._objective = solution, objective
         if solution in self._seen or objective != self._objective:
             raise CheckError(f"solution {self._count + 1} is a repeat, or not as good as the first")
-        if len(self._seen) < _MOST_REMEMBERED:
+        if self._kept is not None or len(self._seen) < _MOST_REMEMBERED:
             self._seen.add(solution)
         self._count += 1
         if self._kept is not None:

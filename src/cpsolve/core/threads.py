@@ -7,8 +7,10 @@ import ctypes
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+import warnings
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, wait
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from cpsolve.core.budget import Budget, Stopped
@@ -20,15 +22,18 @@ _POLL_SECONDS = 0.02
 _GRACE_SECONDS = 0.4
 _PLAIN_PACKAGES = ("cpsolve_models", "cpsolve.colouring", "ortools", "constraint")
 _FREED_AT_ONCE = 200_000
+_catching_warnings = threading.RLock()
 
 
 def run_watched(
-    works: Sequence[Callable[[], T]], budget: Budget, ask_to_stop: Callable[[], None]
+    works: Sequence[Callable[[], T]],
+    budget: Budget,
+    ask_to_stop: Callable[[], None] | None = None,
 ) -> list[T]:
     """Run each work in its own thread, and return their values.
 
     When the budget runs out they are asked to stop, and may still return what they have. If they
-    are slow to, `Stopped` is raised and they wind down by themselves.
+    are slow to, or cannot be asked, `Stopped` is raised and they wind down by themselves.
     """
     futures = [_start(work) for work in works]
     try:
@@ -39,7 +44,7 @@ def run_watched(
     finally:
         # Asked again and again, since CP-SAT loses a request that comes before its search begins.
         give_up_at = time.monotonic() + _GRACE_SECONDS
-        while not all(future.done() for future in futures) and time.monotonic() < give_up_at:
+        while ask_to_stop and not all(f.done() for f in futures) and time.monotonic() < give_up_at:
             ask_to_stop()
             wait(futures, _POLL_SECONDS)
     values = [future.result() for future in futures if future.done()]
@@ -94,6 +99,17 @@ def discard(*containers: Any) -> None:
 
     if sum(map(len, containers)) > _FREED_AT_ONCE:
         _start(empty)
+
+
+@contextmanager
+def caught_warnings() -> Iterator[list[warnings.WarningMessage]]:
+    """Collect warnings in place of showing them, in one thread at a time.
+
+    Python swaps global state for this, so two blocks that overlapped would leave it swapped.
+    """
+    with _catching_warnings, warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        yield caught
 
 
 def any_winding_down() -> bool:

@@ -38,7 +38,7 @@ def compiled_for(function: F, args: Sequence[Any], budget: Budget) -> F:
 
 
 def _outline(value: Any) -> Hashable:
-    """Tells apart what `numba.typeof` does, in a twentieth of the time."""
+    """Tells apart what `numba.typeof` does, at less cost for each call."""
     if isinstance(value, np.ndarray):
         return value.dtype, value.ndim, value.flags.num
     if isinstance(value, tuple | list):

@@ -35,7 +35,8 @@ class Runner:
         """Run a kernel once for each argument list, each in its own thread."""
         self.budget.check()
         works = [partial(self._call, function, args) for args in calls]
-        return run_watched(works, self.budget, partial(self.stop.fill, 1))
+        listens = any(argument is self.stop for args in calls for argument in args)
+        return run_watched(works, self.budget, partial(self.stop.fill, 1) if listens else None)
 
     def _call(self, function: Callable[..., T], args: Sequence[Any]) -> T:
         if not self.compiled:

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
-from cpsolve.catalogue import find_solver
+from cpsolve.catalogue import OTHER_SPELLINGS, find_solver
 from cpsolve.core.budget import DEFAULT_TIME_LIMIT, MAX_WORKERS, Budget
 from cpsolve.core.errors import InputError, unknown_name, whole_number
 from cpsolve.core.external import own_file
@@ -99,7 +99,7 @@ class _Planner:
 
     def add(self, table: Table, limits: _Limits) -> None:
         name = table.text("puzzle")
-        name = "colour" if name == "color" else name
+        name = OTHER_SPELLINGS.get(name, name)
         if name not in PUZZLES:
             raise table.error(unknown_name("puzzle", name, PUZZLES))
         puzzle = PUZZLES[name]

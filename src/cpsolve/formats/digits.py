@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-_ROWS_PER_CHUNK = 1 << 16
+_ROWS_PER_CHUNK = 1 << 13  # few enough to stay in the cache
 
 
 def number_rows(template: str, *columns: NDArray[np.integer]) -> Iterator[bytes]:

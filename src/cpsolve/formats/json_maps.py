@@ -7,6 +7,7 @@ from typing import Any
 from cpsolve.colouring.problem import MapColouring
 from cpsolve.core.extras import require_geo
 from cpsolve.core.words import as_label
+from cpsolve.formats.json_parsing import Members, parse
 from cpsolve.formats.mentions import Mentions, node_map, to_map
 from cpsolve.formats.request import Request
 from cpsolve.formats.table.layout import is_heading
@@ -17,7 +18,7 @@ _FORMS = 'expected {"A": ["B", ...]}, [["A", "B"], ...], nodes with links, GeoJS
 
 
 def read(request: Request) -> MapColouring:
-    document = _parse(request)
+    document = parse(request)
     kind = document.get("type") if isinstance(document, dict) else None
     if kind == "Topology" or kind in _POLYGON_TYPES:
         require_geo(request.name)
@@ -27,7 +28,7 @@ def read(request: Request) -> MapColouring:
         return read_polygons(document, request)
     if isinstance(document, list):
         return _pair_list(document, request)
-    if not isinstance(document, dict):
+    if not isinstance(document, Members):
         raise request.error(_FORMS)
     if _is_node_link(document):
         return _node_link(document, request)
@@ -40,26 +41,7 @@ def read(request: Request) -> MapColouring:
             and one not in others
         ):
             return _pair_list(list(map(list, zip(regions, others, strict=True))), request)
-    # Parsed again as pairs, so that a region given twice keeps both of its lists.
-    members = _parse(request, object_pairs_hook=tuple)
-    return to_map(Mentions.of(_adjacency(members, request)), request)
-
-
-def _parse(request: Request, **options: Any) -> Any:
-    try:
-        # Each call of the hook lets other threads run, such as the one that watches the clock.
-        return json.loads(request.data, object_hook=lambda members: members, **options)
-    except json.JSONDecodeError as error:
-        remedy = (
-            "give one document, not one on each line" if error.msg == "Extra data" else "correct it"
-        )
-        raise request.error(
-            f"this is not valid JSON: {error.msg} at column {error.colno}; {remedy}", error.lineno
-        ) from None
-    except RecursionError:
-        raise request.error("it is nested too deeply; no map needs more than ten levels") from None
-    except ValueError as error:
-        raise request.error(f"this is not valid JSON: {error}") from None
+    return to_map(Mentions.of(_adjacency(document.pairs, request)), request)
 
 
 def _label(value: Any, request: Request) -> str:
@@ -67,7 +49,7 @@ def _label(value: Any, request: Request) -> str:
         value = value["id"]
     if isinstance(value, list) and not any(isinstance(part, list | dict) for part in value):
         value = json.dumps(value)  # networkx writes a tuple that way
-    if isinstance(value, dict | list | tuple) or not (label := as_label(value)):
+    if isinstance(value, dict | list) or not (label := as_label(value)):
         raise request.error(f"{str(value)[:60]!r} is not a region's label; {_FORMS}")
     return label
 
@@ -96,17 +78,16 @@ def _pair_list(links: list[Any], request: Request, declared: int | None = None) 
     return to_map(Mentions.of(pairs), request, declared=declared)
 
 
-def _adjacency(members: tuple[tuple[str, Any], ...], request: Request) -> Iterator[tuple[str, str]]:
+def _adjacency(members: list[tuple[str, Any]], request: Request) -> Iterator[tuple[str, str]]:
     yield from ((_label(region, request), "") for region, _ in members)
     for region, listed in members:
-        if isinstance(listed, tuple):  # an object, keyed by the neighbours
-            listed = [other for other, _ in listed]
-        if not isinstance(listed, list | None):
+        if not isinstance(listed, list | dict | None):  # an object is keyed by the neighbours
             raise request.error(f"{region!r} should have a list of neighbours; {_FORMS}")
+        label = _label(region, request)
         for other in listed or ():
             if isinstance(other, list):
                 raise request.error(f"{region!r} has a list within its list; {_FORMS}")
-            yield _label(region, request), _label(other, request)
+            yield label, _label(other, request)
 
 
 def _is_node_link(document: dict[str, Any]) -> bool:

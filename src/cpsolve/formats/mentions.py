@@ -43,8 +43,9 @@ class Mentions:
     def of(cls, pairs: Iterable[tuple[str, str]]) -> "Mentions":
         """An empty second label stands for no neighbour."""
         index = {"": NOBODY}
-        flat = [index.setdefault(label, len(index) - 1) for pair in pairs for label in pair]
-        return cls(np.array(flat, np.int32).reshape(-1, 2), list(index)[1:]).simplified()
+        flat = (index.setdefault(label, len(index) - 1) for pair in pairs for label in pair)
+        ends = np.fromiter(flat, np.int32)
+        return cls(ends.reshape(-1, 2), list(index)[1:]).simplified()
 
     def simplified(self) -> "Mentions":
         if self.names is None or not all(map(PLAIN_NUMBER.fullmatch, self.names)):

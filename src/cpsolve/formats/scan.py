@@ -64,7 +64,7 @@ def scan(
     cuts = [begin, *(data.find(b"\n", int(at)) + 1 or len(text) for at in starts[1:]), len(text)]
     scanners = [_Scanner(text[:end], start, shape, run) for start, end in pairwise(cuts)]
     try:
-        numbers = run_watched([each.as_numbers for each in scanners], budget, lambda: None)
+        numbers = run_watched([each.as_numbers for each in scanners], budget)
         if all(part is not None for part in numbers):
             mentions = Mentions(np.concatenate([part for part in numbers if part is not None]))
         else:

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -11,6 +10,7 @@ from typing import Any
 from cpsolve.colouring.problem import MapColouring
 from cpsolve.core.budget import Stopped
 from cpsolve.core.errors import InputError
+from cpsolve.core.threads import caught_warnings
 from cpsolve.core.words import as_label
 from cpsolve.formats.archives import Archive
 from cpsolve.formats.request import Request
@@ -22,8 +22,7 @@ _MOST_ROWS = 1 << 20  # Excel's own limit
 def read(request: Request, kind: reader.Reader = reader.read_any) -> MapColouring:
     Archive(request)  # checks the unpacked size
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles, which are not read
+        with caught_warnings():  # about styles, which are not read
             rows = _chosen_sheet(request)
     except (InputError, Stopped, MemoryError):
         raise

@@ -7,6 +7,10 @@ from cpsolve.core.errors import CheckError
 
 
 def placement(n: int, rows: Any) -> None:
+    if is_array(rows):
+        if _each_on_lines_of_her_own(n, rows):
+            return
+        rows = rows.tolist()  # for the walk below, which words the fault
     if not isinstance(rows, Sequence) or len(rows) != n:
         raise CheckError(f"it should list one row for each of the {n} columns")
     across, rising, falling = bytearray(n + 1), bytearray(2 * n), bytearray(2 * n)
@@ -16,6 +20,25 @@ def placement(n: int, rows: Any) -> None:
         if across[row] or rising[row + column] or falling[row - column + n - 1]:
             raise CheckError(f"the queen in column {column + 1} is attacked from the left")
         across[row] = rising[row + column] = falling[row - column + n - 1] = 1
+
+
+def is_array(rows: Any) -> bool:
+    """Told without numpy, which small boards never load."""
+    return hasattr(rows, "dtype")
+
+
+def _each_on_lines_of_her_own(n: int, rows: Any) -> bool:
+    """The same rule for a whole array at once: walking ten million queens takes seconds."""
+    import numpy as np
+
+    if rows.shape != (n,) or rows.dtype.kind != "i" or rows.min() < 1 or rows.max() > n:
+        return False
+    columns = np.arange(n, dtype=np.int32)
+    for lines in (rows, rows + columns, rows - columns):
+        ordered = np.sort(lines)
+        if (ordered[1:] == ordered[:-1]).any():
+            return False
+    return True
 
 
 def symmetries(rows: Sequence[int]) -> Iterator[tuple[int, ...]]:

@@ -39,7 +39,7 @@ class Queens(Problem):
         return min(check.symmetries(solution)) if self.unique else tuple(solution)
 
     def present(self, solution: Any) -> list[int]:
-        return list(solution)
+        return solution.tolist() if check.is_array(solution) else list(solution)
 
     def recover(self, saved: Any) -> Placement:
         if not isinstance(saved, list):

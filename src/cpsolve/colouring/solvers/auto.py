@@ -9,7 +9,7 @@ from cpsolve.colouring.problem import MapColouring
 from cpsolve.colouring.tuned import pinned, schedule
 from cpsolve.colouring.tuned.graph import from_borders
 from cpsolve.colouring.tuned.greedy import first_fit
-from cpsolve.core.budget import OVERTIME_SECONDS, Budget, Stopped
+from cpsolve.core.budget import Budget, Overtime, Stopped
 from cpsolve.core.result import Answer
 
 _CLOSING_SECONDS_PER_BORDER = 6e-8
@@ -27,10 +27,9 @@ def solve(
     if not best.settled and best.colouring_by == "start" and len(problem.borders) <= _QUICK_PASS:
         # Stopped so early that each region still has a colour to itself. One pass does far better.
         with suppress(Stopped):
-            run = schedule.runner_for(problem, Budget(OVERTIME_SECONDS))
-            best.offer(
-                first_fit(run, from_borders(run, problem.regions, problem.borders)), "greedy"
-            )
+            run = schedule.runner_for(problem, Overtime(budget))
+            graph = from_borders(run, problem.regions, problem.borders)
+            best.offer(first_fit(run, graph), "greedy")
     return best.answer(stats, credited=True)
 
 

@@ -25,7 +25,8 @@ def dsatur(problem: MapColouring, budget: Budget) -> list[int]:
         choices = len(problem.allowed[region]) if region in problem.allowed else math.inf
         return choices, -len(seen[region]), -len(neighbours[region]), region
 
-    queue = sorted(map(urgency, range(problem.regions)))
+    queue = list(map(urgency, range(problem.regions)))
+    heapq.heapify(queue)
     while queue:
         *_, region = heapq.heappop(queue)
         if colour[region]:

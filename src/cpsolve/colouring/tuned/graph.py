@@ -47,8 +47,7 @@ def renumbered(run: Runner, graph: Graph, members: Array) -> Graph:
     """The subgraph on `members`, in which `members[i]` becomes i."""
     members = np.ascontiguousarray(members, np.int32)
     number = np.full(graph.size, -1, np.int32)
-    number[members] = np.arange(len(members), dtype=np.int32)
-    room = int((graph.start[1:][members] - graph.start[members]).sum())
+    room = run(_number, graph, members, number)
     part = Graph(np.zeros(len(members) + 1, np.int32), np.empty(room, np.int32))
     run(_gather, graph, members, number, part)
     # Lists are sorted by transposing: a graph is its own transpose, with the same list lengths.
@@ -71,6 +70,19 @@ def _pack(ends: Array, graph: Graph) -> None:
             prefetch(neighbours, start[ends[i - 2 * _LOOK_AHEAD]] - 1)
         start[ends[i]] -= 1
         neighbours[start[ends[i]]] = ends[i ^ 1]
+
+
+@kernel
+def _number(graph: Graph, members: Array, number: Array) -> int:
+    """Note each member's new number, and return how many neighbours they have in all."""
+    room = 0
+    for i in range(len(members)):
+        if i + _LOOK_AHEAD < len(members):
+            prefetch(number, members[i + _LOOK_AHEAD])
+            prefetch(graph.start, members[i + _LOOK_AHEAD])
+        number[members[i]] = i
+        room += graph.start[members[i] + 1] - graph.start[members[i]]
+    return room
 
 
 @kernel

@@ -1,7 +1,5 @@
 """Shapefiles and GeoPackages, through pyogrio. GDAL is shown only files that are what they claim."""
 
-import tempfile
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
@@ -13,7 +11,8 @@ import shapely
 
 from cpsolve.colouring.problem import MapColouring
 from cpsolve.core.errors import InputError
-from cpsolve.core.files import read_bytes
+from cpsolve.core.files import read_bytes, scratch_folder
+from cpsolve.core.threads import caught_warnings
 from cpsolve.formats import magic
 from cpsolve.formats.archives import Archive
 from cpsolve.formats.geo.layer import Layer, layer_map
@@ -71,12 +70,11 @@ def _shapefile(files: dict[str, bytes], request: Request) -> MapColouring:
 
 @contextmanager
 def _copied(files: dict[str, bytes], request: Request) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
+    with scratch_folder() as folder, caught_warnings() as caught:
         try:
             for suffix, data in files.items():
-                Path(folder, f"map{suffix}").write_bytes(data)
-            yield Path(folder)
+                (folder / f"map{suffix}").write_bytes(data)
+            yield folder
         except InputError:
             raise
         except (
@@ -88,10 +86,10 @@ def _copied(files: dict[str, bytes], request: Request) -> Iterator[Path]:
         ) as error:
             hint = "give --encoding" if isinstance(error, UnicodeError) else "export it again"
             raise request.error(
-                f"it cannot be read ({str(error).replace(folder, '')}); {hint}"
+                f"it cannot be read ({str(error).replace(str(folder), '')}); {hint}"
             ) from None
         told = (str(each.message) for each in caught if each.category is RuntimeWarning)
-        request.warnings += list(dict.fromkeys(text.replace(folder, "") for text in told))[:3]
+        request.warnings += list(dict.fromkeys(text.replace(str(folder), "") for text in told))[:3]
 
 
 def _layer(path: Path, name: str | None, request: Request) -> Layer:

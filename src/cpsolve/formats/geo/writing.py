@@ -1,7 +1,6 @@
 """Write the features back with all their attributes, their coordinate system, and a colour."""
 
 import json
-import warnings
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
@@ -14,6 +13,7 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 
 from cpsolve.colouring.shapes.atlas import Atlas
+from cpsolve.core.threads import caught_warnings
 from cpsolve.formats.geo.layer import Layer
 
 
@@ -42,10 +42,7 @@ def write_geopackage(atlas: Atlas, colouring: ArrayLike, path: Path, name: str) 
     kinds = {shape.geom_type + " Z" * shape.has_z for shape in shapes if shape is not None}
     degrees = layer.crs is None and layer.document is not None and atlas.units == "degrees"
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter(
-                "ignore"
-            )  # that there is no coordinate system, where none was read
+        with caught_warnings():  # that there is no coordinate system, where none was read
             pyogrio.raw.write(
                 path,
                 shapely.to_wkb(shapes),

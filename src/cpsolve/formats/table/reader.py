@@ -51,7 +51,8 @@ def _tidy(request: Request) -> None:
     request.data = with_plain_newlines(request.data)
     lines = first_lines(request)
     if lines and all(map(_WITH_ATTRIBUTES.fullmatch, lines)):
-        request.data = re.sub(rb"(?m)[ \t,;]+\{[^\n]*\}[ \r]*$", b"", request.data)
+        # Calling a function for each match lets the thread that watches the clock run.
+        request.data = re.sub(rb"(?m)[ \t,;]+\{[^\n]*\}[ \r]*$", lambda _: b"", request.data)
         request.notes.append("ignored the attributes in braces after each pair")
     listed = lines[1:] if lines and lines[0].strip().isdecimal() else lines
     if listed and all(map(_BRACKETED_LINE.fullmatch, listed)):

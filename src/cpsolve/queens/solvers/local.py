@@ -42,7 +42,7 @@ def solve(problem: Queens, budget: Budget) -> Answer:
         solved, swaps = run(_repair, board, first_attacked, random, run.stop)
         nodes += tries + swaps
         if solved:
-            return Answer((board.rows + 1).tolist(), stats={"nodes": nodes})
+            return Answer(board.rows + 1, stats={"nodes": nodes})
     return Answer(stats={"nodes": nodes})
 
 
