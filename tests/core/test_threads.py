@@ -52,3 +52,25 @@ def test_two_threads_that_catch_warnings_leave_the_filters_as_they_were():
     left.set()
     thread.join()
     assert warnings.filters == before
+
+
+def test_ctrl_c_in_the_caller_ends_work_that_goes_by_the_budget():
+    caller, ended = threading.current_thread(), threading.Event()
+
+    class CtrlC(threading.Event):
+        def is_set(self):
+            if threading.current_thread() is caller:
+                raise KeyboardInterrupt
+            return super().is_set()
+
+    def work():
+        while not budget.exhausted():
+            ended.wait(0.01)
+        ended.set()
+
+    budget = Budget(None, cancel=CtrlC())
+    with pytest.raises(KeyboardInterrupt):
+        run_watched([work], budget)
+    in_time = ended.wait(10)
+    budget.cancel.set()
+    assert in_time

@@ -41,6 +41,9 @@ def run_watched(
             done, running = wait(futures, _POLL_SECONDS, FIRST_EXCEPTION)
             if not running or any(future.exception() for future in done):
                 break
+    except KeyboardInterrupt:
+        budget.stop("interrupt")  # or work that goes by the budget would run on behind the caller
+        raise
     finally:
         # Asked again and again, since CP-SAT loses a request that comes before its search begins.
         give_up_at = time.monotonic() + _GRACE_SECONDS
