@@ -124,6 +124,8 @@ def _as_asked(problem: Problem, answer: Answer, budget: Budget) -> Answer:
     if problem.enumerating and answer.count is None and answer.solutions is None:
         answer.count, answer.complete = 0, answer.impossible
         answer.solutions = [] if problem.all else None
+    if problem.all and answer.count and answer.solutions is None and not budget.observer.streaming:
+        raise CheckError("it was asked to list the solutions, and gives only their count")
     return answer
 
 

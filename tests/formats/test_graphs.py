@@ -152,8 +152,10 @@ def test_damaged_files_give_a_map_or_an_input_error(file, name, sample):
         ("a.graph", "3 2\n2\n1 3\n", "file is whole"),
         ("a.gal", "2\n1 1\n3\n2 0\n", "no entry of its own"),
         ("a.json", '{"nodes": [{"id": 1}, {"id": 1}], "links": []}', "two nodes"),
+        ("a.json", '{"regions": [{"id": "A", "beside": ["B"]}, {"id": "B"}]}', "more than labels"),
+        ("a.json", '{"map": {"A": ["B"], "B": ["A"]}}', "more than labels"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_limits_and_inconsistencies(file, name, content, cause):
     with pytest.raises(InputError, match=cause):

@@ -227,13 +227,20 @@ def test_json_streams_too():
 
 
 @pytest.mark.parametrize(
-    ("second", "code"), [((3, 1, 4, 2), 0), ((2, 4, 1, 3), 4), ((1, 2, 3, 4), 4)]
+    ("listed", "code"),
+    [
+        ("[first, (3, 1, 4, 2)]", 0),
+        ("Tallied([first, first])", 4),
+        ("Tallied([first, (1, 2, 3, 4)])", 4),
+        ("None", 4),
+    ],
 )
-def test_a_users_own_list_is_checked_in_full_and_printed(cli, file, second, code):
+def test_only_the_checked_list_of_a_users_solver_is_printed(cli, file, listed, code):
     own = file(
         "from cpsolve.core.result import Answer, Tallied\n"
-        f"listed = Tallied([(2, 4, 1, 3), {second}])\n"
-        "solve = lambda *_: Answer(listed[0], count=2, solutions=listed, complete=True)",
+        "def solve(problem, budget, first=(2, 4, 1, 3)):\n"
+        "    budget.observer.solution([1, 1, 1, 1])\n"
+        f"    return Answer(first, count=2, solutions={listed}, complete=True)",
         "lister.py",
     )
     command = ["queens", 4, "--all", "--solver", f"{own}:solve"]

@@ -62,12 +62,14 @@ def solve(puzzle: PuzzleArguments, choice: SolveOptions, run: RunOptions) -> Exi
             result = unread(solver, budget)
         else:
             introduce(puzzle, problem, run)
-            display.stream(_listed_as_json if run.json else partial(puzzle.listed, problem))
+            as_text = _listed_as_json if run.json else partial(puzzle.listed, problem)
+            if not solver.external:  # a user's own list is shown once it has been checked
+                display.stream(as_text)
             with terminal.solving(budget.cancel):
                 result = run_solver(solver, problem, budget)
 
     if problem and problem.all:
-        # A user's own solver hands over its list at the end.
+        display.stream(as_text)
         for solution in result.solutions or ():
             display.solution(solution)
         if run.json:

@@ -138,8 +138,8 @@ class Display(Observer):
         self.streaming, self._as_text = True, as_text
 
     def solution(self, solution: Any) -> None:
-        self.listed += 1
         if self._as_text:
+            self.listed += 1
             self.emit(self._as_text(solution, self.listed))
 
     def emit(self, chunks: Iterable[str]) -> None:

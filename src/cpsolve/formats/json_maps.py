@@ -13,6 +13,7 @@ from cpsolve.formats.request import Request
 from cpsolve.formats.table.layout import is_heading
 
 _POLYGON_TYPES = ("FeatureCollection", "Feature", "GeometryCollection", "Polygon", "MultiPolygon")
+# Fewer than a table's headings, since a key here may also be a region's label.
 _OPPOSITES = (("source", "target"), ("from", "to"), ("src", "dst"))
 _FORMS = 'expected {"A": ["B", ...]}, [["A", "B"], ...], nodes with links, GeoJSON or TopoJSON'
 
@@ -85,8 +86,10 @@ def _adjacency(members: list[tuple[str, Any]], request: Request) -> Iterator[tup
             raise request.error(f"{region!r} should have a list of neighbours; {_FORMS}")
         label = _label(region, request)
         for other in listed or ():
-            if isinstance(other, list):
-                raise request.error(f"{region!r} has a list within its list; {_FORMS}")
+            # Records, or a whole map under one key, must not pass for one region's neighbours.
+            wrapped = isinstance(listed, dict) and isinstance(listed[other], list)
+            if wrapped or isinstance(other, list | dict):
+                raise request.error(f"{region!r} holds more than labels of neighbours; {_FORMS}")
             yield label, _label(other, request)
 
 

@@ -42,7 +42,7 @@ class CliqueTree:
     ) -> None:
         self._run, size = run, len(joined)
         self._order = np.argsort(-weights, kind="stable")
-        self._words = words = -(-size // _BITS)
+        words = -(-size // _BITS)
         deepest = int(joined.sum(axis=1).max()) + 3
         self._tree = _Tree(
             rows=_packed(joined[self._order][:, self._order], words),
