@@ -26,7 +26,7 @@ def read(request: Request) -> MapColouring:
             raise request.error(f"{entries:,} entries are declared; check that the file is whole")
         if not entries:
             return numbered_map(rows, np.empty((0, 2), np.int32), request)
-        matrix = matrix_io.mmread(io.BytesIO(data))
+        matrix = matrix_io.mmread(io.BytesIO(data), spmatrix=False)
     except InputError:
         raise
     except (ValueError, OverflowError, RuntimeError) as error:
