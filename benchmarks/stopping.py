@@ -78,7 +78,7 @@ def large() -> None:
             (
                 "10,000,000 numbered regions",
                 ["colour", maps.pair_file("hex", 10**7)],
-                (1, 3, 5, 6, 8),
+                (1, 3, 4, 4.5, 5, 5.5, 6, 8),
             ),
             ("Placing 10,000,000 queens", ["queens", 10**7], (1, 2, 2.5, 3)),
             ("Listing 18 queens", ["queens", 18, "--all"], (2, 6)),

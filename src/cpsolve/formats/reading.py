@@ -50,6 +50,7 @@ TEXT_FORMATS: dict[str, Callable[[Request], MapColouring]] = {
 }
 # These are told by their first bytes, so naming one only insists on it.
 BINARY_FORMATS = ("xlsx", "shapefile", "geopackage")
+_CLOSING_SECONDS_PER_BYTE = 1.5e-9
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -92,6 +93,8 @@ def read_map(
         contact=Contact(contiguity, tolerance, min_border),
     )
     request.data = archives.decompressed(request)
+    # A huge map that is read at the last moment could not be coloured, checked and printed in time.
+    request.budget.hold_back(_CLOSING_SECONDS_PER_BYTE * len(request.data))
     problem = (
         _read_zip(request, format) if request.data.startswith(magic.ZIP) else _read(request, format)
     )
