@@ -52,8 +52,7 @@ class Queens(PuzzleArguments):
         yield "]"
 
     def listed(self, problem: Problem, solution: Any, number: int) -> Iterator[str]:
-        yield from _joined(" ", solution)
-        yield "\n"
+        yield " ".join(map(str, solution)) + "\n"
 
     def summary(self, result: Result) -> Iterator[str]:
         if result.status == "infeasible":

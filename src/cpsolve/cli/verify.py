@@ -68,7 +68,7 @@ def _read_json(path: str) -> Any:
 
     data = read_bytes(path)
     try:
-        # Calling back for each number lets the thread that watches the clock run.
+        # The call for each number, like the generator above, lets the clock's thread run.
         return json.loads(data, object_pairs_hook=refuse_repeats, parse_int=lambda text: int(text))
     except (ValueError, RecursionError) as error:
         raise InputError(
